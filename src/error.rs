@@ -1,0 +1,32 @@
+//! The one error type. Each C interface maps it to its own status codes.
+
+/// Why a request failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Error {
+    /// The problem describes no transform.
+    #[error("invalid transform: {0}")]
+    InvalidProblem(String),
+    /// The data or its scratch cannot fit the device.
+    #[error("too large: {0}")]
+    TooLarge(String),
+    /// A double-precision transform on a device without it.
+    #[error("the device has no double precision")]
+    NoDouble,
+    /// A buffer is missing, too short, foreign, or closed to the access that the transform needs.
+    #[error("invalid buffer: {0}")]
+    InvalidBuffer(String),
+    /// No plan fits the device's limits, or a forced recipe does not fit the problem.
+    #[error("no plan: {0}")]
+    NoPlan(String),
+    /// The device's compiler refused a kernel. The text is its log.
+    #[error("a kernel did not compile:\n{0}")]
+    Compile(String),
+    /// No OpenCL loader is installed, or it lacks a function of OpenCL 1.2.
+    #[error("OpenCL is not available: install an OpenCL loader and your device's driver")]
+    NoOpenCl,
+    /// An OpenCL call failed with the given status.
+    #[error("{call} failed with OpenCL status {status}")]
+    Driver { call: &'static str, status: i32 },
+}
+
+pub type Result<T> = std::result::Result<T, Error>;

@@ -1,0 +1,11 @@
+//! Fast Fourier transforms from OpenCL kernels generated at run time.
+
+mod engine;
+mod error;
+mod limits;
+mod problem;
+
+pub use engine::{Call, Engine, Options, Plan, Transform, default_cache_folder, kernel_sources};
+pub use error::{Error, Result};
+pub use limits::Limits;
+pub use problem::{Axis, Callback, Direction, End, Layout, Precision, Problem, Side};
