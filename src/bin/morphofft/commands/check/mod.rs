@@ -1,0 +1,157 @@
+//! `morphofft check`
+
+mod huge;
+mod workers;
+
+use crate::case::{Case, Flag, Kind};
+use crate::draw;
+use crate::session::{DeviceChoice, PretendLimits, Session, planning_options};
+use crate::verify::harness;
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use morphofft::Precision;
+use std::num::NonZeroUsize;
+use std::time::{Duration, Instant};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The transforms to check [default: a short sweep]
+    cases: Vec<Case>,
+    /// Check every length to 512, 2000 random cases and the huge transform
+    #[arg(long)]
+    thorough: bool,
+    /// Check this many random cases
+    #[arg(long, value_name = "COUNT")]
+    random: Option<usize>,
+    /// Decides the random cases
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Check every length from 1 to this one, complex and real
+    #[arg(long, value_name = "LENGTH")]
+    lengths_to: Option<u64>,
+    /// Check one transform of more than 2^32 points, or of this length, by samples
+    #[arg(long, value_name = "LENGTH", require_equals = true)]
+    huge: Option<Option<u64>>,
+    /// Plan for these limits, not the device's own
+    #[arg(long)]
+    limits: Option<PretendLimits>,
+    /// Processes that compile and check at once [default: one for each core]
+    #[arg(long)]
+    jobs: Option<NonZeroUsize>,
+    /// Count a case as failed after this long
+    #[arg(long, value_name = "SECONDS", default_value_t = 300)]
+    timeout: u64,
+    /// Print the cases that pass too
+    #[arg(long)]
+    verbose: bool,
+    #[command(flatten)]
+    choice: DeviceChoice,
+    #[arg(long, hide = true)]
+    worker: bool,
+}
+
+/// One case for each way of solving a transform.
+const SWEEP: [&str; 12] = [
+    "c2c:f32:1024:16",
+    "c2c:f32:32768:16:inplace",
+    "c2c:f64:1000:5:backward",
+    "c2c:f32:1048576:2",
+    "c2c:f32:127:9",
+    "c2c:f32:10007:2",
+    "c2c:f32:256x256:3",
+    "c2c:f64:30x14x22:2:planar",
+    "r2c:f32:4096:3:callbacks",
+    "c2r:f32:243:5",
+    "r2c:f64:96x50:2:inplace",
+    "c2r:f32:131072:2",
+];
+
+impl Arguments {
+    fn all_cases(&self) -> Result<Vec<Case>> {
+        let mut cases = self.cases.clone();
+        let asked = !cases.is_empty() || self.random.is_some() || self.lengths_to.is_some() || self.huge.is_some();
+        let (random, longest) = match (self.thorough, asked) {
+            (true, _) => (2000, 512),
+            (false, true) => (0, 0),
+            (false, false) => (20, 0),
+        };
+        if self.thorough || !asked {
+            cases.extend(SWEEP.iter().map(|text| text.parse()).collect::<Result<Vec<Case>>>()?);
+        }
+        for len in 1..=self.lengths_to.unwrap_or(longest) {
+            // Kind and precision change at different rates, so each meets odd and even lengths.
+            let real = [Kind::RealToComplex, Kind::ComplexToReal][len as usize / 2 % 2];
+            let [first, second] =
+                [0, 1].map(|turn| [Precision::Single, Precision::Double][(len as usize / 4 + turn) % 2]);
+            cases.extend([Case::new(Kind::Complex, first, &[len], 5), Case::new(real, second, &[len], 5)]);
+        }
+        let mut rng = fastrand::Rng::with_seed(self.seed);
+        cases.extend((0..self.random.unwrap_or(random)).map(|_| draw::to_check(&mut rng)));
+        Ok(cases)
+    }
+
+    /// The options that a worker, or a user who repeats a failure, needs.
+    fn inherited(&self) -> Vec<String> {
+        let limits = self.limits.and_then(|limits| limits.to_possible_value());
+        let limits = limits.map(|value| format!("--limits={}", value.get_name()));
+        self.choice.device.iter().map(|device| format!("--device={device}")).chain(limits).collect()
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    if arguments.worker {
+        // No cache: it is the driver's compiler that is being qualified.
+        let session = Session::open(&arguments.choice, None)?;
+        return workers::serve(|case| {
+            harness::check(&session, &case.trial(), &planning_options(arguments.limits, case.has(Flag::AvoidScratch)))
+        });
+    }
+    let listed = arguments.choice.find()?;
+    println!("Device: {listed}");
+    let mut cases = arguments.all_cases()?;
+    if listed.device.double_fp_config()? == 0 && arguments.cases.is_empty() {
+        println!("The device has no double precision, so every case runs in single.");
+        cases.iter_mut().for_each(|case| case.precision = Precision::Single);
+    }
+    let failures = if cases.is_empty() { 0 } else { sweep(arguments, &cases)? };
+    if arguments.thorough || arguments.huge.is_some() {
+        let session = Session::open(&arguments.choice, None)?;
+        let len = arguments.huge.flatten().unwrap_or(huge::LENGTH);
+        huge::check(&session, len, &planning_options(arguments.limits, false))?;
+    }
+    ensure!(failures == 0, "{failures} of {} cases failed", cases.len());
+    Ok(())
+}
+
+/// Prints each failure as it is found, and returns their number.
+fn sweep(arguments: &Arguments, cases: &[Case]) -> Result<usize> {
+    let started = Instant::now();
+    let options = arguments.inherited();
+    let (mut passed, mut failed, mut worst) = (0, 0, None);
+    workers::distribute(cases, arguments.jobs, &options, Duration::from_secs(arguments.timeout), |case, verdict| {
+        match verdict {
+            Ok(fraction) => {
+                passed += 1;
+                if worst.is_none_or(|(_, largest)| fraction > largest) {
+                    worst = Some((case, fraction));
+                }
+                if arguments.verbose {
+                    println!("ok {case}: {fraction:.2} of the error bound");
+                }
+            }
+            Err(why) => {
+                failed += 1;
+                println!("FAILED {case}: {why}\n  {:?}", case.trial());
+                println!("  repeat with: morphofft check {case} {}", options.join(" "));
+            }
+        }
+        if (passed + failed) % 250 == 0 {
+            eprintln!("{} of {} cases after {:.0?}", passed + failed, cases.len(), started.elapsed());
+        }
+    })?;
+    println!("{passed} passed and {failed} failed in {:.1?}.", started.elapsed());
+    if let Some((case, fraction)) = worst {
+        println!("The largest error that passed is {fraction:.2} of its bound, in {case}.");
+    }
+    Ok(failed)
+}

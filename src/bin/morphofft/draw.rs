@@ -1,0 +1,65 @@
+//! Seeded random cases.
+
+use crate::case::{Case, FLAGS, Flag, Kind};
+use fastrand::Rng;
+use morphofft::Precision;
+
+/// A length of about `2^bits`: a power of two, a product of small primes, a prime, or any number.
+fn length(rng: &mut Rng, bits: f64, hard_percent: u8) -> u64 {
+    let near = bits.exp2().round() as u64;
+    let is_smooth = |len: &u64, primes: &[u64]| {
+        let divide_out = |rest: u64, prime: &u64| rest / num_integer::gcd(rest, prime.pow(u64::MAX.ilog(*prime)));
+        primes.iter().fold(*len, divide_out) == 1
+    };
+    let found = match (rng.u8(..100) < hard_percent, rng.u8(..5)) {
+        (true, 0..3) => (near..).find(|&len| primal_check::miller_rabin(len)),
+        (true, _) => Some(near),
+        (false, 0..2) => Some(1 << bits.round() as u32),
+        (false, 2..4) => (near..).find(|len| is_smooth(len, &[2, 3, 5])),
+        (false, _) => (near..).find(|len| is_smooth(len, &[2, 3, 5, 7, 11, 13])),
+    };
+    found.expect("primes and smooth numbers never run out")
+}
+
+/// Lengths with about `2^bits` points in all. An axis's share of the bits varies by up to `spread` times.
+fn lengths(rng: &mut Rng, rank: usize, bits: f64, spread: f64, hard_percent: u8) -> Vec<u64> {
+    let shares: Vec<_> = (0..rank).map(|_| spread.powf(rng.f64())).collect();
+    let total: f64 = shares.iter().sum();
+    shares.iter().map(|share| length(rng, bits * share / total, hard_percent)).collect()
+}
+
+fn between(rng: &mut Rng, low: f64, high: f64) -> f64 {
+    low + rng.f64() * (high - low)
+}
+
+fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}
+
+/// A case with any mix of features, small enough that its reference costs less than its compilation.
+pub fn to_check(rng: &mut Rng) -> Case {
+    let kind = pick(rng, &[Kind::Complex, Kind::Complex, Kind::RealToComplex, Kind::ComplexToReal]);
+    let precision = pick(rng, &[Precision::Single, Precision::Single, Precision::Double]);
+    let bits = match (rng.u8(..10), precision) {
+        (0..8, _) => between(rng, 0.0, 13.0),
+        (_, Precision::Single) => between(rng, 13.0, 19.0),
+        (_, Precision::Double) => between(rng, 12.0, 16.0),
+    };
+    let rank = pick(rng, &[1, 1, 1, 2, 2, 3]);
+    let lengths = lengths(rng, rank, bits, 8.0, 30);
+    let batch = match rng.u8(..20) {
+        0..4 => 1,
+        4..14 => rng.u64(2..=7),
+        14..19 => between(rng, 1.0, (17.0 - bits).max(2.0)).exp2() as u64,
+        // Enough data to fill a large GPU, which changes the plan.
+        _ => (between(rng, 20.0, 22.5) - bits).exp2() as u64,
+    };
+    let odds = |flag| match flag {
+        Flag::Backward | Flag::Scaled => 2,
+        Flag::InPlace | Flag::Padded | Flag::OwnScratch => 3,
+        Flag::Overlapping | Flag::AvoidScratch => 8,
+        _ => 4,
+    };
+    let flags: Vec<_> = FLAGS.iter().map(|&(_, flag)| flag).filter(|&flag| rng.u8(..odds(flag)) == 0).collect();
+    Case { seed: rng.u64(1..1_000_000), ..Case::new(kind, precision, &lengths, batch) }.with(flags)
+}

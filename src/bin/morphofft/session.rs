@@ -1,0 +1,202 @@
+//! Chooses an OpenCL device, and moves bytes to and from it.
+#![allow(unsafe_code)]
+
+use anyhow::{Context as _, Result};
+use morphofft::{Call, Direction, Engine, Limits, Options, Transform};
+use opencl3::command_queue::CommandQueue;
+use opencl3::context::Context;
+use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
+use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
+use opencl3::types::{CL_BLOCKING, cl_mem};
+use std::ops::Range;
+use std::path::PathBuf;
+use std::ptr::null_mut;
+
+pub type Buffer = opencl3::memory::Buffer<u8>;
+
+/// Kinds of device, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum DeviceKind {
+    Gpu,
+    Accelerator,
+    Cpu,
+}
+
+/// A device with what the tool says about it.
+pub struct Listed {
+    pub device: Device,
+    pub kind: DeviceKind,
+    pub name: String,
+    pub platform: String,
+    pub driver: String,
+}
+
+impl std::fmt::Display for Listed {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{} ({}, driver {})", self.name, self.platform, self.driver)
+    }
+}
+
+/// Every device of every platform, best kind first. Never empty.
+pub fn list_devices() -> Result<Vec<Listed>> {
+    const ADVICE: &str = "no OpenCL device found: install your GPU's OpenCL driver, or PoCL to use the CPU";
+    let mut listed = Vec::new();
+    for platform in opencl3::platform::get_platforms().ok().context(ADVICE)? {
+        // A driver installed without its hardware reports an error here.
+        for id in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
+            let device = Device::new(id);
+            let kind = match device.dev_type()? {
+                bits if bits & CL_DEVICE_TYPE_GPU != 0 => DeviceKind::Gpu,
+                bits if bits & CL_DEVICE_TYPE_CPU != 0 => DeviceKind::Cpu,
+                _ => DeviceKind::Accelerator,
+            };
+            let (name, driver) = (device.name()?, device.driver_version()?);
+            listed.push(Listed { device, kind, name, platform: platform.name()?, driver });
+        }
+    }
+    anyhow::ensure!(!listed.is_empty(), ADVICE);
+    listed.sort_by_key(|entry| entry.kind);
+    Ok(listed)
+}
+
+#[derive(clap::Args, Default)]
+pub struct DeviceChoice {
+    /// A number from `morphofft devices`, or part of a device's or platform's name [default: 0, the best]
+    #[arg(long)]
+    pub device: Option<String>,
+}
+
+impl DeviceChoice {
+    pub fn find(&self) -> Result<Listed> {
+        let wanted = self.device.as_deref().unwrap_or("0");
+        let mut devices = list_devices()?.into_iter();
+        let found = match wanted.parse() {
+            Ok(number) => devices.nth(number),
+            Err(_) => devices.find(|entry| entry.to_string().to_lowercase().contains(&wanted.to_lowercase())),
+        };
+        found.with_context(|| format!("no device matches `{wanted}`: `morphofft devices` lists them"))
+    }
+}
+
+/// Limits to plan for in place of the device's own, which reach kernels that it would not choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum PretendLimits {
+    /// An NVIDIA H100
+    LargeGpu,
+    /// 16 KiB of local memory and 128 work-items
+    SmallGpu,
+    /// The small GPU with one work-item per group
+    OneItem,
+}
+
+impl PretendLimits {
+    pub fn limits(self) -> Limits {
+        match self {
+            Self::LargeGpu => Limits::LARGE_GPU,
+            Self::SmallGpu => Limits::SMALL_GPU,
+            Self::OneItem => Limits { group_size: 1, ..Limits::SMALL_GPU },
+        }
+    }
+}
+
+pub fn planning_options(pretend: Option<PretendLimits>, avoid_scratch: bool) -> Options {
+    let mut options = Options::default();
+    (options.limits, options.avoid_scratch) = (pretend.map(PretendLimits::limits), avoid_scratch);
+    options
+}
+
+/// The buffers of one run of a transform. In place, `output` is not used.
+#[derive(Default)]
+pub struct Operands<'a> {
+    pub input: &'a [Buffer],
+    pub output: &'a [Buffer],
+    pub scratch: Option<&'a Buffer>,
+    pub load_data: Option<&'a Buffer>,
+    pub store_data: Option<&'a Buffer>,
+}
+
+/// A context, an in-order queue and an engine on one device.
+pub struct Session {
+    pub engine: Engine,
+    pub queue: CommandQueue,
+    pub context: Context,
+    pub listed: Listed,
+}
+
+impl Session {
+    pub fn open(choice: &DeviceChoice, cache_folder: Option<PathBuf>) -> Result<Self> {
+        let listed = choice.find()?;
+        let context = Context::from_device(&listed.device).context("creating an OpenCL context")?;
+        let queue = CommandQueue::create_default(&context, 0).context("creating an OpenCL queue")?;
+        // SAFETY: the context is live and was made from this device.
+        let engine = unsafe { Engine::new(context.get(), listed.device.id(), cache_folder) }?;
+        Ok(Self { engine, queue, context, listed })
+    }
+
+    pub fn allocate(&self, bytes: usize) -> Result<Buffer> {
+        // SAFETY: no host pointer is given.
+        unsafe { Buffer::create(&self.context, CL_MEM_READ_WRITE, bytes, null_mut()) }
+            .with_context(|| format!("allocating {bytes} bytes on the device"))
+    }
+
+    pub fn upload(&self, bytes: &[u8]) -> Result<Buffer> {
+        let mut buffer = self.allocate(bytes.len())?;
+        self.write(&mut buffer, 0, bytes)?;
+        Ok(buffer)
+    }
+
+    pub fn write(&self, buffer: &mut Buffer, offset: usize, bytes: &[u8]) -> Result<()> {
+        // SAFETY: the call blocks, so the slice outlives it.
+        unsafe { self.queue.enqueue_write_buffer(buffer, CL_BLOCKING, offset, bytes, &[]) }
+            .context("writing to the device")?;
+        Ok(())
+    }
+
+    pub fn read(&self, buffer: &Buffer, offset: usize, bytes: &mut [u8]) -> Result<()> {
+        // SAFETY: the call blocks, so the slice outlives it.
+        unsafe { self.queue.enqueue_read_buffer(buffer, CL_BLOCKING, offset, bytes, &[]) }
+            .context("reading from the device")?;
+        Ok(())
+    }
+
+    pub fn download(&self, buffer: &Buffer) -> Result<Vec<u8>> {
+        let mut bytes = vec![0; buffer.size()?];
+        self.read(buffer, 0, &mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// Queues the setting of a range, whose ends are multiples of four, to one byte.
+    pub fn fill(&self, buffer: &mut Buffer, range: Range<usize>, byte: u8) -> Result<()> {
+        // In pieces, so that a driver's fill kernel never counts beyond 32 bits.
+        const PIECE: usize = 1 << 30;
+        for start in range.clone().step_by(PIECE) {
+            // SAFETY: OpenCL copies the pattern and checks the range.
+            unsafe { self.queue.enqueue_fill_buffer(buffer, &[byte; 4], start, PIECE.min(range.end - start), &[]) }
+                .context("filling a buffer")?;
+        }
+        Ok(())
+    }
+
+    pub fn enqueue(&self, transform: &Transform, direction: Direction, scale: f64, operands: &Operands) -> Result<()> {
+        let handle = |buffer: Option<&Buffer>| -> cl_mem { buffer.map_or(null_mut(), ClMem::get) };
+        let call = Call {
+            queue: self.queue.get(),
+            direction,
+            scale,
+            input: [0, 1].map(|plane| handle(operands.input.get(plane))),
+            output: [0, 1].map(|plane| handle(operands.output.get(plane))),
+            scratch: handle(operands.scratch),
+            load_data: handle(operands.load_data),
+            store_data: handle(operands.store_data),
+            wait: &[],
+            want_event: false,
+        };
+        // SAFETY: every handle is null or borrowed from its live owner.
+        unsafe { transform.enqueue(&call) }?;
+        Ok(())
+    }
+
+    pub fn finish(&self) -> Result<()> {
+        self.queue.finish().context("waiting for the device")
+    }
+}
