@@ -1,5 +1,6 @@
 //! Fast Fourier transforms from OpenCL kernels generated at run time.
 
+pub mod capi;
 mod engine;
 mod error;
 mod limits;

@@ -1,0 +1,129 @@
+//! A plan between two changes: fixed settings, and what has been compiled for them.
+
+use super::session;
+use super::settings::Settings;
+use super::status::{DEVICE_MISMATCH, Result, refuse};
+use super::types::clfftPlanHandle;
+use crate::capi::contexts::SharedContext;
+use crate::capi::handles::Handles;
+use crate::capi::opencl::{Device, Queue};
+use crate::capi::queues::Share;
+use crate::capi::report::log;
+use crate::{Options, Transform, kernel_sources};
+use opencl3::error_codes::{CL_INVALID_CONTEXT, CL_INVALID_OPERATION};
+use parking_lot::Mutex;
+use std::sync::{Arc, OnceLock};
+
+pub static PLANS: Handles<Plan> = Handles::new();
+
+/// A setter puts a new `Plan` behind the handle, so nothing compiled can outlive its settings.
+pub struct Plan {
+    pub handle: clfftPlanHandle,
+    pub settings: Settings,
+    baked_for: OnceLock<Vec<Device>>,
+    /// Locked while compiling, so that a call which needs the result waits for it.
+    compiled: Mutex<Vec<(Target, Arc<Transform>)>>,
+    pub context: Arc<SharedContext>,
+}
+
+/// A share of the batch on a device that is known to be in the plan's context.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Target {
+    device: Device,
+    share: Share,
+}
+
+impl Plan {
+    pub fn new(handle: clfftPlanHandle, context: Arc<SharedContext>, settings: Settings) -> Self {
+        Self { handle, settings, baked_for: OnceLock::new(), compiled: Mutex::default(), context }
+    }
+
+    /// The settings as getters, setters and copies see them.
+    pub fn visible_settings(&self) -> Settings {
+        if self.baked_for.get().is_some() { self.settings.baked() } else { self.settings.clone() }
+    }
+
+    /// With no queues, the plan counts as baked for its context's first device.
+    pub fn mark_baked(&self, queues: &[Queue]) -> Result<()> {
+        if self.baked_for.get().is_none() {
+            let devices = match queues {
+                [] => self.context.opencl.devices()?.into_iter().take(1).collect(),
+                _ => queues.iter().map(|queue| queue.device).collect(),
+            };
+            self.baked_for.get_or_init(|| devices);
+        }
+        Ok(())
+    }
+
+    /// Checks the settings and the queues, and gives each of the first queues its share.
+    pub fn targets(&self, queues: &[Queue], overwrites_input: bool) -> Result<Vec<Target>> {
+        for queue in queues {
+            if queue.context()? == self.context.opencl.get() {
+                continue;
+            }
+            let known_device = self.context.opencl.devices()?.contains(&queue.device);
+            let status = if known_device { CL_INVALID_CONTEXT } else { DEVICE_MISMATCH };
+            return refuse(status, "a queue belongs to another context than the plan");
+        }
+        let problem = self.settings.problem()?;
+        let shares = Share::split(&problem, queues.len(), overwrites_input);
+        Ok(shares.zip(queues).map(|(share, queue)| Target { device: queue.device, share }).collect())
+    }
+
+    /// The transform of the whole batch. Once compiled, this neither allocates nor calls the driver.
+    pub fn whole_transform(&self, queue: Queue) -> Result<Arc<Transform>> {
+        let known = find(&self.compiled.lock(), Target { device: queue.device, share: Share::WHOLE });
+        known.map_or_else(|| self.transform(self.targets(&[queue], false)?[0]), Ok)
+    }
+
+    pub fn transforms(&self, targets: &[Target]) -> Result<Vec<Arc<Transform>>> {
+        targets.iter().map(|&target| self.transform(target)).collect()
+    }
+
+    /// Enough for a run on any one device that the plan has been baked or run on.
+    pub fn scratch_bytes(&self) -> Result<u64> {
+        let Some(devices) = self.baked_for.get() else {
+            return refuse(CL_INVALID_OPERATION, "the plan has not been baked since its last change");
+        };
+        for &device in devices {
+            self.transform(Target { device, share: Share::WHOLE })?;
+        }
+        let compiled = self.compiled.lock();
+        let wholes = compiled.iter().filter(|(target, _)| target.share == Share::WHOLE);
+        Ok(wholes.map(|(_, transform)| transform.plan().scratch_bytes()).max().unwrap_or(0))
+    }
+
+    fn transform(&self, target: Target) -> Result<Arc<Transform>> {
+        let mut compiled = self.compiled.lock();
+        if let Some(transform) = find(&compiled, target) {
+            return Ok(transform);
+        }
+        let problem = target.share.of(&self.settings.problem()?);
+        let config = session::config();
+        // SAFETY: a target's device comes from the plan's context or from one of its queues.
+        let engine = unsafe { self.context.engine(target.device, config.cache_folder) }?;
+        let options = Options { avoid_scratch: config.avoid_scratch, ..Options::default() };
+        let transform = Arc::new(engine.bake(&problem, &options)?);
+        let (lengths, batch) = (&self.settings.lengths, problem.loops.last().map_or(1, |batch| batch.len));
+        log(format_args!("baked plan {}: lengths {lengths:?}, batch {batch}\n{}", self.handle, transform.plan()));
+        if config.dump_kernels {
+            self.dump(&transform);
+        }
+        compiled.push((target, transform.clone()));
+        Ok(transform)
+    }
+
+    /// Some programs always ask for a dump, so one that fails must not fail the bake.
+    fn dump(&self, transform: &Transform) {
+        for (launch, source) in kernel_sources(transform.plan()).iter().enumerate() {
+            let path = format!("clfft.kernel.Launch{launch}Plan{}.cl", self.handle);
+            if let Err(error) = std::fs::write(&path, source) {
+                log(format_args!("cannot write {path}: {error}"));
+            }
+        }
+    }
+}
+
+fn find(compiled: &[(Target, Arc<Transform>)], target: Target) -> Option<Arc<Transform>> {
+    compiled.iter().find(|(known, _)| *known == target).map(|(_, transform)| transform.clone())
+}

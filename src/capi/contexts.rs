@@ -1,0 +1,70 @@
+//! The engines of each OpenCL context, shared by all of its plans.
+
+use super::opencl::{Device, RetainedContext};
+use crate::{Engine, Result};
+use opencl3::types::cl_context;
+use parking_lot::Mutex;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Weak};
+
+/// Lives while any plan of the context does.
+pub struct SharedContext {
+    /// A lock per device, since starting an engine may compile a trial kernel.
+    engines: Mutex<HashMap<Device, Arc<Mutex<Option<Engine>>>>>,
+    pub opencl: RetainedContext,
+}
+
+struct Registry {
+    live: Vec<Weak<SharedContext>>,
+    keeps_latest: bool,
+    latest: Option<Arc<SharedContext>>,
+}
+
+static REGISTRY: Mutex<Registry> = Mutex::new(Registry { live: Vec::new(), keeps_latest: false, latest: None });
+
+/// While on, the context that last compiled keeps its engines after its last plan has gone,
+/// so that a program which makes a plan for every call compiles only once.
+pub fn keep_latest(keep: bool) {
+    let mut registry = REGISTRY.lock();
+    registry.keeps_latest = keep;
+    let released = registry.latest.take_if(|_| !keep);
+    drop(registry);
+    drop(released);
+}
+
+impl SharedContext {
+    /// # Safety
+    /// The context must be live.
+    pub unsafe fn of(context: cl_context) -> Result<Arc<Self>> {
+        let opencl = unsafe { RetainedContext::new(context) }?;
+        let mut registry = REGISTRY.lock();
+        registry.live.retain(|shared| shared.strong_count() > 0);
+        let mut live = registry.live.iter().filter_map(Weak::upgrade);
+        if let Some(shared) = live.find(|shared| shared.opencl.get() == context) {
+            return Ok(shared);
+        }
+        let shared = Arc::new(Self { engines: Mutex::default(), opencl });
+        registry.live.push(Arc::downgrade(&shared));
+        Ok(shared)
+    }
+
+    /// # Safety
+    /// The device must belong to this context.
+    pub unsafe fn engine(self: &Arc<Self>, device: Device, cache_folder: Option<PathBuf>) -> Result<Engine> {
+        self.become_latest();
+        let slot = self.engines.lock().entry(device).or_default().clone();
+        let mut slot = slot.lock();
+        match &*slot {
+            Some(engine) => Ok(engine.clone()),
+            None => Ok(slot.insert(unsafe { Engine::new(self.opencl.get(), device.get(), cache_folder) }?).clone()),
+        }
+    }
+
+    fn become_latest(self: &Arc<Self>) {
+        let mut registry = REGISTRY.lock();
+        let released = registry.keeps_latest.then(|| registry.latest.replace(self.clone()));
+        drop(registry);
+        drop(released);
+    }
+}

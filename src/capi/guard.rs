@@ -1,0 +1,58 @@
+//! The wrapper around every export: no panic reaches C, and every failure is recorded.
+
+use super::report;
+use std::fmt::Display;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// A caught panic's message. Each front end turns it into its status for an internal fault.
+pub struct Panic(pub String);
+
+/// Counted over all threads, since a call may compile on threads of its own.
+static CALLS_IN_PROGRESS: AtomicUsize = AtomicUsize::new(0);
+
+pub fn guard<E: Display + From<Panic>>(function: &str, body: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
+    silence_panics_during_calls();
+    CALLS_IN_PROGRESS.fetch_add(1, Relaxed);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(body));
+    CALLS_IN_PROGRESS.fetch_sub(1, Relaxed);
+    outcome
+        .unwrap_or_else(|payload| {
+            let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+            Err(Panic(format!("internal error: {}", text.unwrap_or("no message"))).into())
+        })
+        .inspect_err(|failure| report::record_error(&format!("{function}: {failure}")))
+}
+
+/// A Rust program that links this crate shares the hook, so its own panics still print.
+fn silence_panics_during_calls() {
+    static INSTALL: Once = Once::new();
+    INSTALL.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| match CALLS_IN_PROGRESS.load(Relaxed) {
+            0 => previous(info),
+            _ => report::log(format_args!("{info}")),
+        }));
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::ffi::CStr;
+
+    impl From<Panic> for String {
+        fn from(panic: Panic) -> Self {
+            panic.0
+        }
+    }
+
+    #[test]
+    fn a_panic_becomes_a_failure_with_its_message() {
+        let length = 7;
+        assert!(guard::<String>("call", || panic!("length {length}")).is_err());
+        // SAFETY: the text is valid until this thread's next failure.
+        assert_eq!(unsafe { CStr::from_ptr(report::last_error()) }, c"call: internal error: length 7");
+    }
+}
