@@ -1,22 +1,34 @@
-//! Seeded random cases.
+//! Sources of cases: the built-in list, and seeded random draws.
 
 use crate::case::{Case, FLAGS, Flag, Kind};
+use crate::session::DeviceKind;
 use fastrand::Rng;
 use morphofft::Precision;
+
+/// The benchmark's cases for a kind of device.
+pub fn listed(device: DeviceKind) -> impl Iterator<Item = Case> {
+    let first_column = if device == DeviceKind::Cpu { "cpu\t" } else { "gpu\t" };
+    let rows = include_str!("../../../bench/cases.tsv").lines().filter_map(move |row| row.strip_prefix(first_column));
+    rows.map(|row| row.replace('\t', ":").parse().expect("the list holds valid cases"))
+}
+
+/// Whether a length has no prime factor above `largest`.
+pub fn is_smooth(mut len: u64, largest: u64) -> bool {
+    while let Some(factor) = (2..=largest).find(|&factor| len.is_multiple_of(factor)) {
+        len /= factor;
+    }
+    len == 1
+}
 
 /// A length of about `2^bits`: a power of two, a product of small primes, a prime, or any number.
 fn length(rng: &mut Rng, bits: f64, hard_percent: u8) -> u64 {
     let near = bits.exp2().round() as u64;
-    let is_smooth = |len: &u64, primes: &[u64]| {
-        let divide_out = |rest: u64, prime: &u64| rest / num_integer::gcd(rest, prime.pow(u64::MAX.ilog(*prime)));
-        primes.iter().fold(*len, divide_out) == 1
-    };
     let found = match (rng.u8(..100) < hard_percent, rng.u8(..5)) {
         (true, 0..3) => (near..).find(|&len| primal_check::miller_rabin(len)),
         (true, _) => Some(near),
         (false, 0..2) => Some(1 << bits.round() as u32),
-        (false, 2..4) => (near..).find(|len| is_smooth(len, &[2, 3, 5])),
-        (false, _) => (near..).find(|len| is_smooth(len, &[2, 3, 5, 7, 11, 13])),
+        (false, 2..4) => (near..).find(|&len| is_smooth(len, 5)),
+        (false, _) => (near..).find(|&len| is_smooth(len, 13)),
     };
     found.expect("primes and smooth numbers never run out")
 }
@@ -62,4 +74,23 @@ pub fn to_check(rng: &mut Rng) -> Case {
     };
     let flags: Vec<_> = FLAGS.iter().map(|&(_, flag)| flag).filter(|&flag| rng.u8(..odds(flag)) == 0).collect();
     Case { seed: rng.u64(1..1_000_000), ..Case::new(kind, precision, &lengths, batch) }.with(flags)
+}
+
+/// A case like the listed ones: most hold about 256 MiB, or 8 MiB for a CPU, and the rest are small jobs.
+pub fn to_time(rng: &mut Rng, device: DeviceKind) -> Case {
+    let kind = pick(rng, &[Kind::Complex, Kind::Complex, Kind::Complex, Kind::RealToComplex]);
+    let precision = pick(rng, &[Precision::Single, Precision::Single, Precision::Single, Precision::Double]);
+    let element_bytes = if kind == Kind::Complex { precision.complex_bytes() } else { precision.real_bytes() };
+    let full = if device == DeviceKind::Cpu { 23.0 } else { 28.0 } - f64::from(element_bytes.ilog2());
+    let total = if rng.u8(..5) == 0 { between(rng, 12.0, full - 2.0) } else { full };
+    let rank = pick(rng, &[1, 1, 1, 1, 1, 2, 2, 3]);
+    let bits = between(rng, [6.0, 10.0, 12.0][rank - 1], total.min(24.0));
+    let hard_percent = match rank {
+        _ if bits > 20.5 => 0,
+        1 => 20,
+        _ => 5,
+    };
+    let lengths = lengths(rng, rank, bits, 1.5, hard_percent);
+    let batch = (total.exp2() as u64 / lengths.iter().product::<u64>()).max(1);
+    Case::new(kind, precision, &lengths, batch)
 }

@@ -3,12 +3,14 @@
 mod case;
 mod commands;
 mod draw;
+mod measure;
 mod session;
 mod strides;
 mod verify;
 
 use clap::Parser;
-use commands::{check, devices, explain};
+use commands::{bench, check, demo, devices, explain};
+use std::process::ExitCode;
 
 /// Fast Fourier transforms on OpenCL devices.
 #[derive(Parser)]
@@ -16,18 +18,26 @@ use commands::{check, devices, explain};
 enum Command {
     /// List the OpenCL devices.
     Devices,
+    /// Run, check and time 16 transforms of 32768 points.
+    Demo(session::DeviceChoice),
     /// Show how transforms are planned.
     #[command(after_help = case::SYNTAX)]
     Explain(explain::Arguments),
     /// Compare transforms with a reference of higher precision, to qualify a driver.
     #[command(after_help = case::SYNTAX)]
     Check(check::Arguments),
+    /// Time transforms beside a copy of their data and beside other libraries.
+    #[command(after_help = case::SYNTAX)]
+    Bench(bench::Arguments),
 }
 
-fn main() -> anyhow::Result<()> {
-    match Command::parse() {
+fn main() -> ExitCode {
+    let outcome = match Command::parse() {
         Command::Devices => devices::run(),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
-    }
+        Command::Demo(choice) => demo::run(&choice),
+        Command::Bench(arguments) => bench::run(&arguments),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

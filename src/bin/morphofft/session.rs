@@ -8,6 +8,7 @@ use opencl3::context::Context;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
 use opencl3::types::{CL_BLOCKING, cl_mem};
+use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::ptr::null_mut;
@@ -140,14 +141,14 @@ impl Session {
     }
 
     pub fn upload(&self, bytes: &[u8]) -> Result<Buffer> {
-        let mut buffer = self.allocate(bytes.len())?;
-        self.write(&mut buffer, 0, bytes)?;
+        let buffer = self.allocate(bytes.len())?;
+        self.write(&buffer, 0, bytes)?;
         Ok(buffer)
     }
 
-    pub fn write(&self, buffer: &mut Buffer, offset: usize, bytes: &[u8]) -> Result<()> {
+    pub fn write(&self, buffer: &Buffer, offset: usize, bytes: &[u8]) -> Result<()> {
         // SAFETY: the call blocks, so the slice outlives it.
-        unsafe { self.queue.enqueue_write_buffer(buffer, CL_BLOCKING, offset, bytes, &[]) }
+        unsafe { self.queue.enqueue_write_buffer(&mut alias(buffer), CL_BLOCKING, offset, bytes, &[]) }
             .context("writing to the device")?;
         Ok(())
     }
@@ -166,14 +167,24 @@ impl Session {
     }
 
     /// Queues the setting of a range, whose ends are multiples of four, to one byte.
-    pub fn fill(&self, buffer: &mut Buffer, range: Range<usize>, byte: u8) -> Result<()> {
+    pub fn fill(&self, buffer: &Buffer, range: Range<usize>, byte: u8) -> Result<()> {
         // In pieces, so that a driver's fill kernel never counts beyond 32 bits.
         const PIECE: usize = 1 << 30;
         for start in range.clone().step_by(PIECE) {
             // SAFETY: OpenCL copies the pattern and checks the range.
-            unsafe { self.queue.enqueue_fill_buffer(buffer, &[byte; 4], start, PIECE.min(range.end - start), &[]) }
-                .context("filling a buffer")?;
+            unsafe {
+                self.queue.enqueue_fill_buffer(&mut alias(buffer), &[byte; 4], start, PIECE.min(range.end - start), &[])
+            }
+            .context("filling a buffer")?;
         }
+        Ok(())
+    }
+
+    /// Queues a copy between the starts of two buffers.
+    pub fn copy(&self, from: &Buffer, to: &Buffer, bytes: usize) -> Result<()> {
+        // SAFETY: OpenCL checks the ranges.
+        unsafe { self.queue.enqueue_copy_buffer(from, &mut alias(to), 0, 0, bytes, &[]) }
+            .context("copying a buffer")?;
         Ok(())
     }
 
@@ -199,4 +210,9 @@ impl Session {
     pub fn finish(&self) -> Result<()> {
         self.queue.finish().context("waiting for the device")
     }
+}
+
+/// opencl3 wants a destination borrowed exclusively, though only the queue orders what the device does to it.
+fn alias(buffer: &Buffer) -> ManuallyDrop<Buffer> {
+    ManuallyDrop::new(Buffer::new(buffer.get()))
 }

@@ -1,5 +1,7 @@
 //! One module for each subcommand.
 
+pub mod bench;
 pub mod check;
+pub mod demo;
 pub mod devices;
 pub mod explain;

@@ -7,7 +7,8 @@
 use super::data::{Grid, element};
 use super::reference::{self, Wide, tabulate, times};
 use super::{Trial, callbacks};
-use morphofft::{Direction, End, Layout, Plan, Precision, Problem};
+use anyhow::{Result, ensure};
+use morphofft::{Direction, End, Layout, Precision, Problem};
 use num_complex::{Complex, Complex64};
 use num_traits::Zero;
 use rayon::prelude::*;
@@ -16,11 +17,22 @@ use twofloat::TwoFloat;
 /// A batch is folded down to about this many elements, or to one transform.
 const FOLDED_ELEMENTS: u64 = 8192;
 
-/// The largest relative L2 error that Morpho FFT allows itself.
-pub fn bound(problem: &Problem, plan: &Plan) -> f64 {
-    let epsilon = if problem.precision == Precision::Single { f32::EPSILON.into() } else { f64::EPSILON };
+pub fn epsilon(precision: Precision) -> f64 {
+    if precision == Precision::Single { f32::EPSILON.into() } else { f64::EPSILON }
+}
+
+/// The largest relative L2 error that Morpho FFT allows itself. See [`morphofft::Plan::convolves`].
+pub fn bound(problem: &Problem, convolves: bool) -> f64 {
     let growth = (0.7 * (points(problem) as f64).log2().sqrt()).max(1.0);
-    epsilon * growth * if plan.convolves() { 2.0 } else { 1.0 }
+    epsilon(problem.precision) * growth * if convolves { 2.0 } else { 1.0 }
+}
+
+/// The error as a fraction of the bound, which it must not exceed.
+pub fn within_bound(deviation: Deviation, bound: f64) -> Result<f64> {
+    let error = deviation.relative();
+    ensure!(error.is_finite(), "the result holds a NaN or infinity: an element was not written, or a gap was read");
+    ensure!(error <= bound, "the relative error is {error:.3e}, above the bound of {bound:.3e}");
+    Ok(error / bound)
 }
 
 fn points(problem: &Problem) -> u64 {

@@ -1,7 +1,7 @@
 //! Runs a transform on poisoned buffers and inspects every byte afterwards.
 
 use super::Trial;
-use super::accuracy::{self, Deviation, Expected};
+use super::accuracy::{self, Deviation, Expected, within_bound};
 use super::data::{Grid, POISON, noise, occupancy};
 use crate::session::{Buffer, Operands, Session};
 use anyhow::{Result, bail, ensure};
@@ -29,15 +29,7 @@ pub fn verify(session: &Session, trial: &Trial, transform: &Transform) -> Result
         let seed = trial.seed.wrapping_mul(64).wrapping_add(2 * round);
         deviation = deviation.plus(run_once(session, trial, transform, &sides, seed)?);
     }
-    within_bound(deviation, accuracy::bound(problem, transform.plan()))
-}
-
-/// The error as a fraction of the bound, which it must not exceed.
-pub fn within_bound(deviation: Deviation, bound: f64) -> Result<f64> {
-    let error = deviation.relative();
-    ensure!(error.is_finite(), "the result holds a NaN or infinity: an element was not written, or a gap was read");
-    ensure!(error <= bound, "the relative error is {error:.3e}, above the bound of {bound:.3e}");
-    Ok(error / bound)
+    within_bound(deviation, accuracy::bound(problem, transform.plan().convolves()))
 }
 
 /// Which bytes of one side's buffers belong to its elements.

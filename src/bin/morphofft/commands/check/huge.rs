@@ -2,9 +2,8 @@
 //! spectrum is known at any bin. Transforming that back makes each impulse depend on every bin.
 
 use crate::session::{Buffer, Operands, Session};
-use crate::verify::accuracy::{self, Deviation};
+use crate::verify::accuracy::{self, Deviation, within_bound};
 use crate::verify::data::element;
-use crate::verify::harness::within_bound;
 use anyhow::{Context, Result, ensure};
 use morphofft::{Direction, End, Layout, Options, Plan, Precision, Problem};
 use num_complex::Complex64;
@@ -46,7 +45,7 @@ pub fn check(session: &Session, len: u64, options: &Options) -> Result<()> {
 fn round_trip(session: &Session, problem: &Problem, options: &Options) -> Result<[f64; 2]> {
     let len = problem.axes[0].len;
     let transform = session.engine.bake(problem, options)?;
-    let bound = accuracy::bound(problem, transform.plan());
+    let bound = accuracy::bound(problem, transform.plan().convolves());
     let mut rng = fastrand::Rng::with_seed(len);
     // Indices and byte offsets of 31 or 32 bits overflow at these places.
     let edges = (28..=32).flat_map(|bits| [(1 << bits) - 1, 1 << bits]).chain([0, len - 1]).filter(|&at| at < len);
@@ -54,10 +53,10 @@ fn round_trip(session: &Session, problem: &Problem, options: &Options) -> Result
     let impulses: BTreeMap<_, _> = places.iter().map(|&at| (at, [rng.f32() + 0.5, rng.f32() - 0.5])).collect();
     let widen = |[re, im]: [f32; 2]| Complex64::new(re.into(), im.into());
 
-    let mut data = session.allocate(len as usize * ELEMENT_BYTES)?;
-    session.fill(&mut data, 0..len as usize * ELEMENT_BYTES, 0)?;
+    let data = session.allocate(len as usize * ELEMENT_BYTES)?;
+    session.fill(&data, 0..len as usize * ELEMENT_BYTES, 0)?;
     for (&at, parts) in &impulses {
-        session.write(&mut data, at as usize * ELEMENT_BYTES, parts.map(f32::to_ne_bytes).as_flattened())?;
+        session.write(&data, at as usize * ELEMENT_BYTES, parts.map(f32::to_ne_bytes).as_flattened())?;
     }
     let data = [data];
     let operands = Operands { input: &data, ..Default::default() };

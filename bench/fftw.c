@@ -1,0 +1,94 @@
+/* FFTW on as many threads as the device has compute units, planned with FFTW_MEASURE. It runs as a
+ * native kernel, so it works on a CPU device's own buffers with no copy. Other devices are refused. */
+#include "adapter.h"
+
+#include <fftw3.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* FFTW has one set of names for each precision. */
+#define FFTW(job, name, ...) ((job)->is_double ? fftw_##name(__VA_ARGS__) : fftwf_##name(__VA_ARGS__))
+#define FFTW_PLAN(job, name, ...) \
+    ((job)->is_double ? (void *)fftw_##name(__VA_ARGS__) : (void *)fftwf_##name(__VA_ARGS__))
+
+struct peer_plan {
+    const struct job *job;
+    void *fftw;
+};
+
+void peer_version(cl_uint version[3]) { sscanf(fftw_version, "fftw-%u.%u.%u", version, version + 1, version + 2); }
+
+/* The compute units of a device that runs native kernels, or else zero. */
+static cl_uint host_cores(cl_command_queue queue) {
+    cl_device_id device = NULL;
+    cl_device_exec_capabilities abilities = 0;
+    cl_uint units = 0;
+    clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_EXECUTION_CAPABILITIES, sizeof abilities, &abilities, NULL);
+    clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
+    return abilities & CL_EXEC_NATIVE_KERNEL ? units : 0;
+}
+
+static void *plan_on(const struct job *job, void *input, void *output) {
+    int rank = job->rank;
+    fftw_iodim64 axes[3], batch = {job->batch, job->input.strides[rank], job->output.strides[rank]};
+    for (int axis = 0; axis < rank; axis++)
+        axes[rank - 1 - axis] = (fftw_iodim64){job->lengths[axis], job->input.strides[axis], job->output.strides[axis]};
+    if (job->input.real) return FFTW_PLAN(job, plan_guru64_dft_r2c, rank, axes, 1, &batch, input, output, FFTW_MEASURE);
+    if (job->output.real) return FFTW_PLAN(job, plan_guru64_dft_c2r, rank, axes, 1, &batch, input, output, FFTW_MEASURE);
+    int sign = job->backward ? FFTW_BACKWARD : FFTW_FORWARD;
+    return FFTW_PLAN(job, plan_guru64_dft, rank, axes, 1, &batch, input, output, sign, FFTW_MEASURE);
+}
+
+struct peer_plan *peer_create(const struct job *job, cl_command_queue queue) {
+    cl_uint cores = host_cores(queue);
+    if (!cores || !fftw_init_threads() || !fftwf_init_threads()) return NULL;
+    FFTW(job, plan_with_nthreads, cores);
+    /* Measuring overwrites the arrays, so it gets its own. */
+    void *input = fftw_malloc(side_bytes(job, &job->input)), *output = fftw_malloc(side_bytes(job, &job->output));
+    struct peer_plan *plan = malloc(sizeof *plan);
+    void *fftw = input && output && plan ? plan_on(job, input, job->in_place ? input : output) : NULL;
+    fftw_free(input);
+    fftw_free(output);
+    if (!fftw) {
+        free(plan);
+        return NULL;
+    }
+    *plan = (struct peer_plan){job, fftw};
+    return plan;
+}
+
+/* OpenCL replaces each buffer's handle with its address. */
+struct run {
+    struct peer_plan plan;
+    void *input, *output;
+};
+
+static void CL_CALLBACK execute(void *arguments) {
+    const struct run *run = arguments;
+    const struct job *job = run->plan.job;
+    void *output = job->in_place ? run->input : run->output;
+    if (job->input.real)
+        FFTW(job, execute_dft_r2c, run->plan.fftw, run->input, output);
+    else if (job->output.real)
+        FFTW(job, execute_dft_c2r, run->plan.fftw, run->input, output);
+    else
+        FFTW(job, execute_dft, run->plan.fftw, run->input, output);
+}
+
+bool peer_enqueue(struct peer_plan *plan, cl_command_queue queue, cl_mem input, cl_mem output) {
+    struct run run = {*plan, input, output};
+    const cl_mem buffers[] = {input, output};
+    const void *places[] = {&run.input, &run.output};
+    /* PoCL crashes on a buffer that is listed twice. */
+    cl_uint count = plan->job->in_place ? 1 : 2;
+    return clEnqueueNativeKernel(queue, execute, &run, sizeof run, count, buffers, places, 0, NULL, NULL) == CL_SUCCESS;
+}
+
+/* FFTW does not tell. */
+size_t peer_scratch_bytes(const struct peer_plan *plan) { return 0; }
+
+void peer_destroy(struct peer_plan *plan) {
+    FFTW(plan->job, destroy_plan, plan->fftw);
+    free(plan);
+}

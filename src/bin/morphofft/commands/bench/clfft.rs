@@ -1,0 +1,162 @@
+//! Drives any library with clFFT's interface. Morpho FFT is called exactly as its peers are.
+#![allow(unsafe_code)]
+
+use super::library::{Identity, Library, Planned, Shared, c_functions, file_of};
+use crate::case::Kind;
+use crate::measure::{Arena, OpenClArena, Workload};
+use anyhow::{Result, ensure};
+use morphofft::{Direction, Precision};
+use opencl3::memory::ClMem;
+use opencl3::types::{cl_command_queue, cl_context, cl_event, cl_mem};
+use std::ffi::{c_int, c_void};
+use std::ptr::{null, null_mut};
+
+c_functions!(linked Functions {
+    setup = clfftSetup(data: *const c_void);
+    teardown = clfftTeardown();
+    version = clfftGetVersion(major: *mut u32, minor: *mut u32, patch: *mut u32);
+    create = clfftCreateDefaultPlan(plan: *mut usize, context: cl_context, rank: c_int, lengths: *const usize);
+    destroy = clfftDestroyPlan(plan: *mut usize);
+    precision = clfftSetPlanPrecision(plan: usize, precision: c_int);
+    layout = clfftSetLayout(plan: usize, input: c_int, output: c_int);
+    location = clfftSetResultLocation(plan: usize, location: c_int);
+    batch = clfftSetPlanBatchSize(plan: usize, batch: usize);
+    input_strides = clfftSetPlanInStride(plan: usize, rank: c_int, strides: *const usize);
+    output_strides = clfftSetPlanOutStride(plan: usize, rank: c_int, strides: *const usize);
+    distances = clfftSetPlanDistance(plan: usize, input: usize, output: usize);
+    scale = clfftSetPlanScale(plan: usize, direction: c_int, scale: f32);
+    bake = clfftBakePlan(plan: usize, queues: u32, queue: *const cl_command_queue, notify: *const c_void, data: *mut c_void);
+    scratch = clfftGetTmpBufSize(plan: usize, bytes: *mut usize);
+    enqueue = clfftEnqueueTransform(
+        plan: usize, direction: c_int, queues: u32, queue: *const cl_command_queue, waits: u32, wait: *const cl_event,
+        event: *mut cl_event, input: *const cl_mem, output: *const cl_mem, scratch: cl_mem
+    );
+});
+
+const COMPLEX_INTERLEAVED: c_int = 1;
+const HERMITIAN_INTERLEAVED: c_int = 3;
+const REAL: c_int = 5;
+
+pub struct ClFft<'a> {
+    functions: Functions,
+    identity: Identity,
+    arena: &'a OpenClArena<'a>,
+}
+
+impl<'a> ClFft<'a> {
+    pub fn ours(arena: &'a OpenClArena) -> Result<Self> {
+        Self::start(Functions::LINKED, "Morpho".into(), arena)
+    }
+
+    pub fn peer(library: Shared, name: String, arena: &'a OpenClArena) -> Result<Self> {
+        let functions = Functions::load(library)?;
+        let [theirs, ours] = [&functions, &Functions::LINKED].map(|table| file_of(table.enqueue as *const ()));
+        ensure!(theirs? != ours?, "the functions of {name} resolve to this program's own");
+        let mut peer = Self::start(functions, name, arena)?;
+        if library.has("morphofftGetLastError") {
+            peer.identity.details += " (this file is a build of Morpho FFT)";
+        }
+        Ok(peer)
+    }
+
+    fn start(functions: Functions, name: String, arena: &'a OpenClArena) -> Result<Self> {
+        let (mut major, mut minor, mut patch) = (0, 0, 0);
+        // SAFETY: the set-up data is optional, and the three numbers are writable.
+        unsafe {
+            functions.setup(null())?;
+            functions.version(&mut major, &mut minor, &mut patch)?;
+        }
+        let details = format!("{}, version {major}.{minor}.{patch}", file_of(functions.enqueue as *const ())?);
+        Ok(Self { functions, identity: Identity { name, details }, arena })
+    }
+}
+
+impl Drop for ClFft<'_> {
+    fn drop(&mut self) {
+        // SAFETY: plans borrow the library, so none is left.
+        let _ = unsafe { self.functions.teardown() };
+    }
+}
+
+impl Library for ClFft<'_> {
+    fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    fn arena(&self) -> &dyn Arena {
+        self.arena
+    }
+
+    fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
+        let (functions, session, problem) = (&self.functions, self.arena.session, &workload.trial.problem);
+        let per_axis =
+            |field: fn(&morphofft::Axis) -> u64| problem.axes.iter().map(|axis| field(axis) as usize).collect();
+        let [lengths, input_strides, output_strides]: [Vec<_>; 3] =
+            [per_axis(|axis| axis.len), per_axis(|axis| axis.input_stride), per_axis(|axis| axis.output_stride)];
+        let (rank, batch) = (lengths.len() as c_int, problem.loops[0]);
+        let (input, output) = match workload.case.kind {
+            Kind::Complex => (COMPLEX_INTERLEAVED, COMPLEX_INTERLEAVED),
+            Kind::RealToComplex => (REAL, HERMITIAN_INTERLEAVED),
+            Kind::ComplexToReal => (HERMITIAN_INTERLEAVED, REAL),
+        };
+        let direction = if workload.trial.direction == Direction::Forward { -1 } else { 1 };
+        let mut handle = 0;
+        // SAFETY: the context and queue are live, and each array has `rank` entries.
+        unsafe {
+            functions.create(&mut handle, session.context.get(), rank, lengths.as_ptr())?;
+            let plan = Plan { library: self, handle, direction };
+            functions.precision(handle, if problem.precision == Precision::Single { 1 } else { 2 })?;
+            functions.layout(handle, input, output)?;
+            functions.location(handle, if problem.in_place { 1 } else { 2 })?;
+            functions.batch(handle, batch.len as usize)?;
+            functions.input_strides(handle, rank, input_strides.as_ptr())?;
+            functions.output_strides(handle, rank, output_strides.as_ptr())?;
+            functions.distances(handle, batch.input_stride as usize, batch.output_stride as usize)?;
+            functions.scale(handle, direction, 1.0)?;
+            functions.bake(handle, 1, &session.queue.get(), null(), null_mut())?;
+            Ok(Box::new(plan))
+        }
+    }
+}
+
+struct Plan<'a> {
+    library: &'a ClFft<'a>,
+    handle: usize,
+    direction: c_int,
+}
+
+impl Planned for Plan<'_> {
+    fn enqueue(&self) -> Result<()> {
+        let ClFft { functions, arena, .. } = self.library;
+        let (queue, input, output) = (arena.session.queue.get(), arena.input.get(), arena.output.get());
+        // SAFETY: the handles are live, and the arena's buffers are large enough for every workload.
+        unsafe {
+            functions.enqueue(
+                self.handle,
+                self.direction,
+                1,
+                &queue,
+                0,
+                null(),
+                null_mut(),
+                &input,
+                &output,
+                null_mut(),
+            )
+        }
+    }
+
+    fn scratch_bytes(&self) -> Result<usize> {
+        let mut bytes = 0;
+        // SAFETY: `bytes` is writable.
+        unsafe { self.library.functions.scratch(self.handle, &mut bytes) }?;
+        Ok(bytes)
+    }
+}
+
+impl Drop for Plan<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the handle is this plan's, and is not used again.
+        let _ = unsafe { self.library.functions.destroy(&mut self.handle) };
+    }
+}

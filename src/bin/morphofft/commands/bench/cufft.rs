@@ -1,0 +1,126 @@
+//! Drives a library with cuFFT's interface.
+#![allow(unsafe_code)]
+
+use super::cuda::{CudaArena, DevicePointer};
+use super::library::{Identity, Library, Planned, Shared, c_functions, file_of};
+use crate::case::Kind;
+use crate::measure::{Arena, Workload};
+use anyhow::Result;
+use morphofft::{Direction, Precision};
+use std::ffi::c_int;
+use std::ptr::null_mut;
+
+c_functions!(Functions {
+    version = cufftGetVersion(version: *mut c_int);
+    create = cufftCreate(plan: *mut c_int);
+    destroy = cufftDestroy(plan: c_int);
+    make = cufftMakePlanMany64(
+        plan: c_int, rank: c_int, lengths: *mut i64, input_embed: *mut i64, input_stride: i64, input_distance: i64,
+        output_embed: *mut i64, output_stride: i64, output_distance: i64, kind: c_int, batch: i64, scratch: *mut usize
+    );
+    c2c = cufftExecC2C(plan: c_int, input: DevicePointer, output: DevicePointer, direction: c_int);
+    r2c = cufftExecR2C(plan: c_int, input: DevicePointer, output: DevicePointer);
+    c2r = cufftExecC2R(plan: c_int, input: DevicePointer, output: DevicePointer);
+    z2z = cufftExecZ2Z(plan: c_int, input: DevicePointer, output: DevicePointer, direction: c_int);
+    d2z = cufftExecD2Z(plan: c_int, input: DevicePointer, output: DevicePointer);
+    z2d = cufftExecZ2D(plan: c_int, input: DevicePointer, output: DevicePointer);
+});
+
+#[derive(Clone, Copy)]
+enum Type {
+    C2c = 0x29,
+    R2c = 0x2a,
+    C2r = 0x2c,
+    Z2z = 0x69,
+    D2z = 0x6a,
+    Z2d = 0x6c,
+}
+
+pub struct CuFft {
+    functions: Functions,
+    identity: Identity,
+    arena: CudaArena,
+}
+
+impl CuFft {
+    pub fn new(library: Shared, name: String, arena: CudaArena) -> Result<Self> {
+        let (functions, mut version) = (Functions::load(library)?, 0);
+        // SAFETY: `version` is writable.
+        unsafe { functions.version(&mut version) }?;
+        let details = format!("{}, version {version}", file_of(functions.c2c as *const ())?);
+        Ok(Self { functions, identity: Identity { name, details }, arena })
+    }
+}
+
+impl Library for CuFft {
+    fn identity(&self) -> &Identity {
+        &self.identity
+    }
+
+    fn arena(&self) -> &dyn Arena {
+        &self.arena
+    }
+
+    fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
+        let case = &workload.case;
+        let kind = match (case.kind, case.precision) {
+            (Kind::Complex, Precision::Single) => Type::C2c,
+            (Kind::RealToComplex, Precision::Single) => Type::R2c,
+            (Kind::ComplexToReal, Precision::Single) => Type::C2r,
+            (Kind::Complex, Precision::Double) => Type::Z2z,
+            (Kind::RealToComplex, Precision::Double) => Type::D2z,
+            (Kind::ComplexToReal, Precision::Double) => Type::Z2d,
+        };
+        let mut slowest_first: Vec<_> = case.lengths.iter().rev().map(|&len| len as i64).collect();
+        let (rank, lengths) = (slowest_first.len() as c_int, slowest_first.as_mut_ptr());
+        let direction = if workload.trial.direction == Direction::Forward { -1 } else { 1 };
+        let output = if workload.in_place() { self.arena.input } else { self.arena.output };
+        let mut handle = 0;
+        self.arena.make_current()?;
+        // SAFETY: `lengths` has `rank` entries. With no embeds the data is packed, and padded in place as ours is.
+        unsafe {
+            self.functions.create(&mut handle)?;
+            let mut plan = Plan { library: self, handle, kind, direction, output, scratch_bytes: 0 };
+            let (none, batch, scratch) = (null_mut(), case.batch as i64, &mut plan.scratch_bytes);
+            self.functions.make(handle, rank, lengths, none, 1, 0, none, 1, 0, kind as c_int, batch, scratch)?;
+            Ok(Box::new(plan))
+        }
+    }
+}
+
+struct Plan<'a> {
+    library: &'a CuFft,
+    handle: c_int,
+    kind: Type,
+    direction: c_int,
+    output: DevicePointer,
+    scratch_bytes: usize,
+}
+
+impl Planned for Plan<'_> {
+    fn enqueue(&self) -> Result<()> {
+        let Self { library: CuFft { functions, arena, .. }, handle, direction, output, .. } = *self;
+        // SAFETY: the arena's buffers are large enough for every workload.
+        unsafe {
+            match self.kind {
+                Type::C2c => functions.c2c(handle, arena.input, output, direction),
+                Type::R2c => functions.r2c(handle, arena.input, output),
+                Type::C2r => functions.c2r(handle, arena.input, output),
+                Type::Z2z => functions.z2z(handle, arena.input, output, direction),
+                Type::D2z => functions.d2z(handle, arena.input, output),
+                Type::Z2d => functions.z2d(handle, arena.input, output),
+            }
+        }
+    }
+
+    fn scratch_bytes(&self) -> Result<usize> {
+        Ok(self.scratch_bytes)
+    }
+}
+
+impl Drop for Plan<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the handle is this plan's, and is not used again.
+        let _ = self.library.arena.make_current().and_then(|()| unsafe { self.library.functions.destroy(self.handle) });
+    }
+}

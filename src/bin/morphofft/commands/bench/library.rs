@@ -1,0 +1,110 @@
+//! What the benchmark needs of an FFT library, and the loading of shared libraries.
+#![allow(unsafe_code)]
+
+use crate::measure::{Arena, Workload};
+use anyhow::{Context, Result, ensure};
+use std::ffi::{OsStr, c_int};
+
+pub trait Library {
+    /// The name, and whatever shows which library this is.
+    fn identity(&self) -> &Identity;
+    fn arena(&self) -> &dyn Arena;
+    fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>>;
+}
+
+/// A library's plan for one workload, on its arena's buffers.
+pub trait Planned {
+    fn enqueue(&self) -> Result<()>;
+    /// Valid once the plan has run.
+    fn scratch_bytes(&self) -> Result<usize>;
+}
+
+pub struct Identity {
+    pub name: String,
+    pub details: String,
+}
+
+/// All the C interfaces used here return zero for success.
+pub fn succeed(function: &str, status: c_int) -> Result<()> {
+    ensure!(status == 0, "{function} returned {status}");
+    Ok(())
+}
+
+/// A shared library that is never unloaded, so its functions stay valid.
+#[derive(Clone, Copy)]
+pub struct Shared(&'static libloading::Library);
+
+impl Shared {
+    pub fn open(path: &OsStr) -> Result<Self> {
+        // Deep binding keeps a peer's calls of its own clfft functions away from any others in this process.
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // SAFETY: loading runs the library's initialisers, which is what naming it asks for.
+        let library = unsafe {
+            libloading::os::unix::Library::open(Some(path), libc::RTLD_NOW | libc::RTLD_LOCAL | libc::RTLD_DEEPBIND)
+        };
+        #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+        // SAFETY: as above.
+        let library = unsafe { libloading::Library::new(path) };
+        let library = library.with_context(|| format!("cannot load {}", path.display()))?;
+        Ok(Self(Box::leak(Box::new(libloading::Library::from(library)))))
+    }
+
+    /// # Safety
+    /// `F` must be the function's pointer type.
+    pub unsafe fn function<F: Copy>(self, name: &str) -> Result<F> {
+        // SAFETY: the caller vouches for the type.
+        Ok(*unsafe { self.0.get::<F>(name) }.with_context(|| format!("the library has no function {name}"))?)
+    }
+
+    pub fn has(self, name: &str) -> bool {
+        // SAFETY: the pointer is never called.
+        unsafe { self.function::<unsafe extern "C" fn()>(name) }.is_ok()
+    }
+}
+
+/// The file that holds the code at an address, as the dynamic linker knows it.
+pub fn file_of(code: *const ()) -> Result<String> {
+    let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
+    // SAFETY: `dladdr` only looks the address up, and on success fills `info` with a C string.
+    unsafe {
+        ensure!(libc::dladdr(code.cast(), info.as_mut_ptr()) != 0, "a function belongs to no loaded file");
+        Ok(std::ffi::CStr::from_ptr(info.assume_init().dli_fname).to_string_lossy().into_owned())
+    }
+}
+
+/// Declares a table of C functions that return a status. `load` finds them in a [`Shared`],
+/// and each becomes an unsafe method that turns its status into a `Result`.
+macro_rules! c_functions {
+    ($table:ident { $($method:ident = $symbol:ident($($argument:ident: $type:ty),*);)* }) => {
+        struct $table {
+            $($method: unsafe extern "C" fn($($type),*) -> std::ffi::c_int,)*
+        }
+
+        impl $table {
+            fn load(library: $crate::commands::bench::library::Shared) -> anyhow::Result<Self> {
+                // SAFETY: the types are those of the library's documented interface.
+                Ok(unsafe { Self { $($method: library.function(stringify!($symbol))?,)* } })
+            }
+
+            $(#[allow(clippy::too_many_arguments)]
+            unsafe fn $method(&self, $($argument: $type),*) -> anyhow::Result<()> {
+                // SAFETY: the caller keeps the C function's rules.
+                let status = unsafe { (self.$method)($($argument),*) };
+                $crate::commands::bench::library::succeed(stringify!($symbol), status)
+            })*
+        }
+    };
+    // `linked` also offers the functions that this program itself was linked with.
+    (linked $table:ident { $($method:ident = $symbol:ident($($argument:ident: $type:ty),*);)* }) => {
+        c_functions!($table { $($method = $symbol($($argument: $type),*);)* });
+
+        unsafe extern "C" {
+            $(fn $symbol($($argument: $type),*) -> std::ffi::c_int;)*
+        }
+
+        impl $table {
+            const LINKED: Self = Self { $($method: $symbol,)* };
+        }
+    };
+}
+pub(super) use c_functions;

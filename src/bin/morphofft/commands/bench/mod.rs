@@ -1,0 +1,200 @@
+//! `morphofft bench`
+
+mod clfft;
+mod copy;
+mod cuda;
+mod cufft;
+mod library;
+mod report;
+
+use crate::case::{Case, Flag, Kind};
+use crate::draw;
+use crate::measure::{OpenClArena, Signals, Workload, measure};
+use crate::session::{DeviceChoice, DeviceKind, Session};
+use crate::verify::accuracy::{self, Expected};
+use anyhow::{Context, Result, bail, ensure};
+use library::{Library, Planned, Shared};
+use morphofft::Plan;
+use report::{Row, Timing};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+/// Peers promise no accuracy, so theirs is wrong only at this many times our bound.
+const PEER_TOLERANCE: f64 = 100.0;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The transforms to time [default: the built-in list for the device's type]
+    cases: Vec<Case>,
+    /// Also time this library, which has clFFT's or cuFFT's interface; may be repeated
+    #[arg(long, value_name = "PATH")]
+    against: Vec<PathBuf>,
+    /// Time this many random cases of the listed kinds and sizes
+    #[arg(long, value_name = "COUNT")]
+    random: Option<usize>,
+    /// Decides the random cases
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Time the built-in list as well as the other cases asked for
+    #[arg(long)]
+    listed: bool,
+    /// Run every case in place
+    #[arg(long)]
+    in_place: bool,
+    /// Run every case backward; r2c becomes c2r
+    #[arg(long)]
+    backward: bool,
+    /// Keep the caches of compiled kernels; otherwise plan times are those of a first use
+    #[arg(long)]
+    warm: bool,
+    #[command(flatten)]
+    choice: DeviceChoice,
+}
+
+impl Arguments {
+    fn workloads(&self, device: DeviceKind) -> Result<Vec<Workload>> {
+        let mut cases = self.cases.clone();
+        if self.listed || (cases.is_empty() && self.random.is_none()) {
+            cases.extend(draw::listed(device));
+        }
+        let mut rng = fastrand::Rng::with_seed(self.seed);
+        cases.extend((0..self.random.unwrap_or(0)).map(|_| draw::to_time(&mut rng, device)));
+        let flags = [self.in_place.then_some(Flag::InPlace), self.backward.then_some(Flag::Backward)];
+        let adjust = |mut case: Case| {
+            if self.backward && case.kind == Kind::RealToComplex {
+                case.kind = Kind::ComplexToReal;
+            }
+            Workload::new(&case.with(flags.into_iter().flatten()))
+        };
+        cases.into_iter().map(adjust).collect()
+    }
+}
+
+/// Points the kernel caches of Morpho FFT, clFFT, PoCL and NVIDIA's driver at an empty folder.
+#[allow(unsafe_code)]
+fn empty_caches() -> Result<tempfile::TempDir> {
+    let folder = tempfile::tempdir()?;
+    // SAFETY: no other thread has started yet.
+    unsafe {
+        std::env::remove_var("CLFFT_CACHE_PATH");
+        for variable in ["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"] {
+            std::env::set_var(variable, folder.path());
+        }
+    }
+    Ok(folder)
+}
+
+fn load_peer<'a>(path: &Path, arena: &'a OpenClArena, signals: &Signals) -> Result<Box<dyn Library + 'a>> {
+    let shared = Shared::open(path.as_os_str())?;
+    let file = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = file.trim_start_matches("lib").split('.').next().unwrap_or_default().to_owned();
+    if shared.has("clfftEnqueueTransform") {
+        Ok(Box::new(clfft::ClFft::peer(shared, name, arena)?))
+    } else if shared.has("cufftExecC2C") {
+        Ok(Box::new(cufft::CuFft::new(shared, name, cuda::CudaArena::new(&arena.session.listed, signals)?)?))
+    } else {
+        bail!("{} has neither clFFT's nor cuFFT's interface", path.display())
+    }
+}
+
+pub fn run(arguments: &Arguments) -> Result<()> {
+    let _caches = (!arguments.warm).then(empty_caches).transpose()?;
+    let session = Session::open(&arguments.choice, None)?;
+    if session.listed.kind != DeviceKind::Cpu {
+        // The reference runs beside the compilers, and leaves them cores so that plan times hold.
+        let cores = std::thread::available_parallelism()?.get();
+        rayon::ThreadPoolBuilder::new().num_threads(cores - cores / 4).build_global()?;
+    }
+    let workloads = arguments.workloads(session.listed.kind)?;
+    let signals = Signals::new(&session, &workloads)?;
+    let arena = OpenClArena::new(&session, &signals)?;
+    let mut libraries: Vec<Box<dyn Library>> = vec![Box::new(clfft::ClFft::ours(&arena)?)];
+    for path in &arguments.against {
+        libraries.push(load_peer(path, &arena, &signals)?);
+    }
+
+    println!("Device: {}\n", session.listed);
+    libraries.iter().map(|library| library.identity()).for_each(|it| println!("- {}: {}", it.name, it.details));
+    let names: Vec<_> = libraries.iter().map(|library| library.identity().name.as_str()).collect();
+    report::print_header(&names);
+    let bench =
+        Bench { session: &session, signals: &signals, copy: copy::CopyKernel::new(&arena)?, libraries: &libraries };
+    let (mut rows, mut staging) = (Vec::new(), vec![0; signals.buffer_bytes()]);
+    for workload in &workloads {
+        let row = bench.row(workload, &mut staging).with_context(|| format!("timing {}", workload.case))?;
+        report::print_row(&row);
+        if let Err(error) = &row.timings[0] {
+            eprintln!("Morpho FFT failed on {}: {error:#}. `morphofft check` says more.", row.case);
+        }
+        rows.push(row);
+    }
+    report::print_summary(&names, &rows);
+    let failed: Vec<_> = rows.iter().filter(|row| row.seconds(0).is_none()).map(|row| row.case.to_string()).collect();
+    ensure!(failed.is_empty(), "Morpho FFT gave a wrong result, or none, for {}", failed.join(" "));
+    Ok(())
+}
+
+struct Bench<'a> {
+    session: &'a Session,
+    signals: &'a Signals,
+    copy: copy::CopyKernel<'a>,
+    libraries: &'a [Box<dyn Library + 'a>],
+}
+
+/// A plan that has run once. Its time includes that run, since some libraries compile or allocate only then.
+struct Prepared<'a> {
+    plan: Box<dyn Planned + 'a>,
+    seconds: f64,
+}
+
+fn prepare<'a>(library: &'a dyn Library, workload: &Workload) -> Result<Prepared<'a>> {
+    library.arena().reset(workload)?;
+    library.arena().finish()?;
+    let started = Instant::now();
+    let plan = library.plan(workload)?;
+    plan.enqueue()?;
+    library.arena().finish()?;
+    Ok(Prepared { plan, seconds: started.elapsed().as_secs_f64() })
+}
+
+impl Bench<'_> {
+    fn prepare_all(&self, workload: &Workload, signal: &[u8]) -> (Expected, Vec<Result<Prepared<'_>>>) {
+        let expected = || Expected::new(&workload.trial, &[signal]);
+        let plans = || self.libraries.iter().map(|library| prepare(&**library, workload)).collect();
+        if self.session.listed.kind == DeviceKind::Cpu {
+            // Planners that time their candidates need the cores to themselves.
+            return (expected(), plans());
+        }
+        std::thread::scope(|scope| {
+            let expected = scope.spawn(expected);
+            let plans = plans();
+            (expected.join().expect("the reference does not panic"), plans)
+        })
+    }
+
+    fn row(&self, workload: &Workload, staging: &mut [u8]) -> Result<Row> {
+        let problem = &workload.trial.problem;
+        // A problem with no plan is reported as a refusal below, and the run goes on.
+        let convolves = Plan::new(problem, &self.session.engine.limits(), false).is_ok_and(|plan| plan.convolves());
+        let bound = accuracy::bound(problem, convolves);
+        let signal = self.signals.of(workload);
+        let mut arenas: Vec<_> = self.libraries.iter().map(|library| library.arena()).collect();
+        arenas.dedup_by(|a, b| std::ptr::addr_eq(*a, *b));
+        arenas.iter().try_for_each(|arena| arena.load(&signal))?;
+        let (expected, plans) = self.prepare_all(workload, &signal);
+        let copy_seconds = self.copy.seconds(workload, &signal, staging)?;
+        let timings = self.libraries.iter().zip(plans).enumerate().map(|(index, (library, prepared))| {
+            let Prepared { plan, seconds } = prepared?;
+            let found = measure(library.arena(), workload, &expected, staging, &|| plan.enqueue())?;
+            let error = found.deviation.relative();
+            Ok(Timing {
+                seconds: found.seconds,
+                plan_seconds: (seconds - found.seconds).max(0.0),
+                scratch_bytes: plan.scratch_bytes()?,
+                error: error / accuracy::epsilon(problem.precision),
+                right: error <= if index == 0 { bound } else { PEER_TOLERANCE * bound },
+            })
+        });
+        Ok(Row { case: workload.case.clone(), copy_seconds, timings: timings.collect() })
+    }
+}
