@@ -6,6 +6,8 @@ mod draw;
 mod measure;
 mod session;
 mod strides;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 use clap::Parser;

@@ -1,0 +1,64 @@
+//! The case syntax and the sources of cases. These need no device.
+
+use super::trial;
+use crate::case::{Case, FLAGS};
+use crate::draw;
+use crate::measure::Workload;
+use crate::session::DeviceKind;
+use morphofft::{End, Layout, Precision, Problem};
+
+#[test]
+fn a_plain_case_is_packed() {
+    let packed = Problem::dense(Precision::Double, Layout::Real, Layout::Planar, &[10, 3], 4);
+    assert_eq!(trial("r2c:f64:10x3:4:planar").problem, packed);
+}
+
+#[test]
+fn real_rows_are_padded_in_place() {
+    let problem = trial("r2c:f32:10x3:4:inplace").problem;
+    assert!(problem.extents(End::Input).eq([(10, 1), (3, 12), (4, 36)]));
+    assert!(problem.extents(End::Output).eq([(6, 1), (3, 6), (4, 18)]));
+}
+
+#[test]
+fn bad_cases_are_refused_with_their_reason() {
+    for (text, reason) in [
+        ("c2c:f32", "too few fields"),
+        ("dct:f32:8", "`dct` is not a kind"),
+        ("c2c:f16:8", "`f16` is not a precision"),
+        ("c2c:f32:8x0", "`0` is not a positive"),
+        ("c2c:f32:8:0", "`0` is not a positive"),
+        ("c2c:f32:8:1:fast", "`fast` is not a flag"),
+        ("r2c:f32:8:backward", "use r2c or c2r"),
+        ("r2c:f32:8:planar:inplace", "both sides must be planar"),
+        ("c2c:f32:4194304x4194304x4194304", "too large"),
+    ] {
+        let error = text.parse::<Case>().unwrap_err().to_string();
+        assert!(error.contains(reason), "{text}: {error}");
+    }
+}
+
+#[test]
+fn random_cases_are_valid_varied_and_repeatable_from_their_text() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let cases: Vec<_> = (0..2000).map(|_| draw::to_check(&mut rng)).collect();
+    for case in &cases {
+        assert_eq!(case.trial().problem.validate(), Ok(()), "{case}");
+        assert_eq!(&case.to_string().parse::<Case>().unwrap(), case);
+    }
+    for (name, flag) in FLAGS {
+        assert!(cases.iter().filter(|case| case.has(flag)).count() >= 100, "{name}");
+    }
+}
+
+#[test]
+fn benchmark_cases_have_the_size_of_their_list() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (device, rows, mebibytes) in [(DeviceKind::Gpu, 44, 256), (DeviceKind::Cpu, 8, 8)] {
+        assert_eq!(draw::listed(device).count(), rows);
+        let bytes = |_| Workload::new(&draw::to_time(&mut rng, device)).unwrap().bytes(End::Input);
+        let mut sizes: Vec<_> = (0..200).map(bytes).collect();
+        sizes.sort();
+        assert!((mebibytes * 9 / 10..=mebibytes).contains(&(sizes[100] >> 20)) && sizes[199] >> 20 <= 3 * mebibytes);
+    }
+}

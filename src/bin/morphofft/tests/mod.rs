@@ -1,0 +1,27 @@
+//! Tests of the engine on a device, through the same harness as `morphofft check`.
+
+mod cases;
+mod harness;
+mod known_failures;
+mod properties;
+
+use crate::case::Case;
+use crate::session::{DeviceChoice, PretendLimits, Session, planning_options};
+use crate::verify::Trial;
+
+fn session() -> Session {
+    Session::open(&DeviceChoice::default(), None).expect("the tests need an OpenCL device")
+}
+
+fn trial(case: &str) -> Trial {
+    case.parse::<Case>().unwrap().trial()
+}
+
+fn assert_right(trials: impl IntoIterator<Item = Trial>, limits: Option<PretendLimits>) {
+    let session = session();
+    for trial in trials {
+        if let Err(error) = crate::verify::harness::check(&session, &trial, &planning_options(limits, false)) {
+            panic!("{error:#}\nwith limits {limits:?} in {trial:?}");
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! The `morphofft` commands, run as a user runs them.
+
+use std::process::{Command, Output};
+
+fn run_with(variables: &[(&str, &str)], arguments: &str) -> Output {
+    let cache = tempfile::tempdir().unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_morphofft"));
+    command.args(arguments.split(' ')).env("XDG_CACHE_HOME", cache.path()).envs(variables.iter().copied());
+    command.output().unwrap()
+}
+
+/// Checks the exit status and that each phrase was printed, and returns all that was.
+fn assert_outcome(output: Output, success: bool, phrases: &[&str]) -> String {
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert_eq!(output.status.success(), success, "{text}");
+    phrases.iter().for_each(|phrase| assert!(text.contains(phrase), "`{phrase}` is not in:\n{text}"));
+    text
+}
+
+fn succeeds(arguments: &str, phrases: &[&str]) -> String {
+    assert_outcome(run_with(&[], arguments), true, phrases)
+}
+
+fn fails(arguments: &str, phrases: &[&str]) -> String {
+    assert_outcome(run_with(&[], arguments), false, phrases)
+}
+
+const NO_LOADER: [(&str, &str); 1] = [("OPENCL_DYLIB_PATH", "/no/such/loader")];
+
+#[test]
+fn demo_runs_on_the_first_listed_device() {
+    let devices = succeeds("devices", &[]);
+    let first = devices.lines().find_map(|line| line.strip_prefix("| 0 | ")?.split(" | ").next()).unwrap();
+    succeeds("demo", &[first, "per call", "within the bound"]);
+}
+
+#[test]
+fn a_missing_device_is_explained() {
+    fails("demo --device 99", &["`morphofft devices` lists them"]);
+    let no_drivers = tempfile::tempdir().unwrap();
+    let variables = [("OCL_ICD_VENDORS", no_drivers.path().to_str().unwrap()), ("OCL_ICD_FILENAMES", "")];
+    assert_outcome(run_with(&variables, "devices"), false, &["install your GPU's OpenCL driver"]);
+}
+
+#[test]
+fn explain_prints_source_on_request() {
+    let explain = |arguments| run_with(&NO_LOADER, arguments);
+    let plan = assert_outcome(explain("explain c2c:f32:65536:4 --limits small-gpu"), true, &["c2c:f32:65536:4"]);
+    assert!(!plan.contains("get_group_id"));
+    assert_outcome(explain("explain c2c:f32:65536:4 --limits small-gpu --source"), true, &["Launch 2", "get_group_id"]);
+    fails("explain c2c:f32", &["KIND:PRECISION:LENGTHS"]);
+}
+
+#[test]
+fn check_counts_the_cases_of_all_its_workers() {
+    succeeds("check c2c:f32:12:3 --lengths-to 1 --jobs 2 --verbose", &["ok c2c:f32:12:3", "3 passed and 0 failed"]);
+}
+
+#[test]
+fn check_says_how_to_repeat_a_failure_and_goes_on() {
+    let repeat = "morphofft check c2c:f32:1099511627776:1 --limits=small-gpu";
+    fails("check c2c:f32:1099511627776 c2c:f32:2 --jobs 1 --limits small-gpu", &[repeat, "1 passed and 1 failed"]);
+    fails("check c2c:f32:2 --timeout 0", &["no result after"]);
+}
+
+#[test]
+fn check_samples_a_long_transform_or_says_that_it_cannot() {
+    succeeds("check --huge=65536", &["65536 points passed"]);
+    succeeds("check --huge=1099511627776", &["NOT CHECKED"]);
+}
+
+#[test]
+fn bench_compares_with_clfft_which_refuses_a_prime() {
+    let phrases = ["libclFFT.so.2, version 2.12.2", "Worst row", "Median plan time: Morpho"];
+    let table = succeeds("bench r2c:f32:16:64 c2c:f32:17:64 --backward --in-place --against libclFFT.so.2", &phrases);
+    let row = |case| table.lines().find(|line| line.starts_with(case)).unwrap();
+    assert!(!row("| c2r:f32:16:64:inplace |").contains("refused"), "{table}");
+    assert_eq!(row("| c2c:f32:17:64:inplace:backward |").matches("refused").count(), 1, "{table}");
+    assert!(!table.contains("WRONG") && !table.contains("a build of Morpho"), "{table}");
+}
+
+#[test]
+fn bench_refuses_what_it_cannot_time() {
+    fails("bench c2c:f32:8 --against /no/such/library.so", &["cannot load /no/such/library.so"]);
+    fails("bench c2c:f32:8 --against libm.so.6", &["neither clFFT's nor cuFFT's interface"]);
+    fails("bench c2c:f32:8:planar", &["cannot be timed"]);
+    fails("bench c2c:f32:1099511627776", &["exceeds the device's largest buffer"]);
+}
