@@ -1,0 +1,56 @@
+PREFIX ?= /usr/local
+BUILD := target/release
+# The tests' compiled kernels, and PoCL's, stay out of the user's own cache.
+TEST_CACHE := $(CURDIR)/target/test-cache
+
+# The file names that programs built against the vendors' libraries ask the loader for.
+STUBS := $(BUILD)/libclFFT.so.2 $(BUILD)/libclAmdFft.Runtime.so.1
+
+.PHONY: build demo test install install-built headers examples clean
+
+build:
+	cargo build --release --locked
+
+demo:
+	@scripts/set-up.sh demo
+	cargo run --release --locked -- demo
+
+test: export XDG_CACHE_HOME := $(TEST_CACHE)
+test:
+	@scripts/set-up.sh test
+	cargo fmt --check
+	cargo clippy --release --locked --all-targets -- -D warnings
+	cargo build --release --locked --all-targets
+	cargo test --release --locked
+	$(MAKE) --no-print-directory --jobs=2 --output-sync capi-tests
+
+install: build
+	$(MAKE) --no-print-directory install-built
+
+# Needs no Rust toolchain, so it also suits `make && sudo make install-built`.
+install-built: $(STUBS)
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include" "$(DESTDIR)$(PREFIX)/lib"
+	install -m 755 $(BUILD)/morphofft "$(DESTDIR)$(PREFIX)/bin"
+	install -m 644 include/*.h "$(DESTDIR)$(PREFIX)/include"
+	install -m 755 $(BUILD)/libmorphofft.so $(STUBS) "$(DESTDIR)$(PREFIX)/lib"
+	ln -sf libmorphofft.so "$(DESTDIR)$(PREFIX)/lib/libclFFT.so"
+	ln -sf libmorphofft.so "$(DESTDIR)$(PREFIX)/lib/libclAmdFft.Runtime.so"
+
+# Empty libraries that load the real one. Unlike links, they have the sonames that ldconfig indexes.
+$(STUBS): $(BUILD)/libmorphofft.so
+	$(CC) -shared -nostdlib -o $@ -Wl,-soname,$(@F),-rpath,'$$ORIGIN',--no-as-needed $<
+
+headers:
+	MORPHOFFT_WRITE_HEADERS=1 cargo test --release --test headers
+
+examples: $(patsubst examples/%.c,target/examples/%,$(wildcard examples/*.c))
+
+target/examples/%: examples/%.c build
+	@mkdir -p $(@D)
+	$(CC) -O2 -Iinclude -o $@ $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN/../release' -lmorphofft -lOpenCL -lm
+
+clean:
+	cargo clean
+
+include capi-tests/tests.mk
+-include bench/bench.mk

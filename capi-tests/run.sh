@@ -1,0 +1,130 @@
+#!/bin/bash
+# Usage: run.sh PREFIX FOLDER TEST
+# Builds and runs one test in FOLDER, against the library installed in PREFIX.
+set -euo pipefail
+prefix=$1 folder=$2 test=$3
+sources=$(cd "$(dirname "$0")" && pwd)
+unset MORPHOFFT_LOG CLFFT_CACHE_PATH CLFFT_REQUEST_LIB_NOMEMALLOC
+rm -rf "$folder"
+mkdir -p "$folder/work"
+cd "$folder/work"
+
+flags=(-Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120)
+installed=(-I"$prefix/include" -L"$prefix/lib")
+support=("$sources"/support/*.c)
+
+fail() {
+    echo "$test: $1" >&2
+    exit 1
+}
+
+build() { cc -std=gnu11 -O2 "${flags[@]}" -o ../program "$@" -lOpenCL -lm -pthread; }
+
+# The time limit turns a deadlock into a failure.
+on_ours() { LD_LIBRARY_PATH="$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" timeout 500 "$@"; }
+
+# Neither the library nor the loader may write to stderr.
+silently_on_ours() {
+    local status=0
+    on_ours "$@" 2>../stderr || status=$?
+    [[ $status = 0 && ! -s ../stderr ]] || fail "exit status $status, and on stderr: $(cat ../stderr)"
+}
+
+# Only Morpho FFT writes this log, which proves that it was the one loaded.
+provably_on_ours() {
+    MORPHOFFT_LOG=1 on_ours "$@" 2>../log || fail "failed: $(tail -40 ../log)"
+    grep -q 'morphofft: baked plan' ../log || fail "Morpho FFT was not loaded"
+}
+
+# One binary, built against Debian's headers and library. Their transcripts are left in two files.
+on_both() {
+    build "$sources/$test.c" "${support[@]}" -lclFFT
+    MORPHOFFT_LOG=1 ../program >clfft 2>../log || fail "failed on clFFT: $(cat ../log)"
+    ! grep -q morphofft: ../log || fail "the system's libclFFT is Morpho FFT, so there is nothing to compare"
+    provably_on_ours ../program >morphofft
+}
+
+case $test in
+headers)
+    for header in "$prefix"/include/*.h; do
+        for compiler in "cc -x c -std=c89" "cc -x c -std=c11" "c++ -x c++ -std=c++17"; do
+            printf '#include "%s"\n#include "%s"\nextern int used;\n' "$header" "$header" |
+                $compiler -pedantic "${flags[@]}" -fsyntax-only -
+        done
+    done
+    # The example is C89 and C++ at once. Unoptimised C is what fails to link with clFFT's inline functions.
+    for compiler in "cc -x c -std=c89" "c++ -x c++ -std=c++17"; do
+        $compiler -O0 -pedantic "${flags[@]}" "${installed[@]}" "$sources/../examples/legacy_clamdfft.c" -lclFFT -lOpenCL -lm
+    done
+    ;;
+symbols)
+    grep -ohE '\b(clfft|clAmdFft|morphofft)[A-Za-z]+\(' "$prefix"/include/*.h | tr -d '(' | sort >declared
+    nm -D --defined-only --format=just-symbols "$prefix/lib/libmorphofft.so" | sort >exported
+    diff declared exported
+    nm -D --defined-only --format=just-symbols "$(cc -print-file-name=libclFFT.so)" | grep ^clfft | sort >clfft
+    [[ -s clfft && -z $(comm -23 clfft exported) ]] || fail "not all of clFFT's functions are exported"
+    ;;
+constants)
+    # Each name that either header defines has the same value in both.
+    {
+        echo '#include <clFFT.h>'
+        echo '#include <stdio.h>'
+        echo 'int main(void) {'
+        for first in . "$prefix/include"; do cc "${flags[@]}" -I"$first" -E -P -include clFFT.h -x c /dev/null; done |
+            grep -oE '\b(CLFFT_[A-Z0-9_]+|END[A-Z]+|P[A-Z]+CALLBACK)\b' | sort -u |
+            sed 's/.*/printf("& %d\\n", &);/'
+        echo 'printf("%d %zu %zu\n", CLFFT_DUMP_PROGRAMS, sizeof(clfftSetupData), offsetof(clfftSetupData, debugFlags)); }'
+    } >constants.c
+    build -include stddef.h constants.c
+    ../program >clfft
+    build -include stddef.h constants.c "${installed[@]}"
+    ../program >morphofft
+    grep -q CLFFT_INVALID_PLAN clfft
+    diff clfft morphofft
+    ;;
+plan_state)
+    on_both
+    diff --unchanged-line-format= --old-line-format='clFFT:      %L' --new-line-format='Morpho FFT: %L' clfft morphofft >differences || true
+    diff "$sources/plan_state.diff" differences
+    ;;
+same_results)
+    on_both
+    diff clfft morphofft
+    ;;
+legacy)
+    example=$sources/../examples/legacy_clamdfft.c
+    cc -O2 "${flags[@]}" -o relinked "$example" "${installed[@]}" -lclAmdFft.Runtime -lOpenCL -lm
+    silently_on_ours ./relinked
+    # AMD's library is no longer to be had. This stand-in has its soname and its symbols, and no code.
+    grep -oE 'clAmdFft[A-Za-z]+\(' "$example" | sort -u | sed 's/.*/void &void) {}/' |
+        cc -shared -fPIC -x c - -o libvendor.so -Wl,-soname,libclAmdFft.Runtime.so.1
+    cc -O2 "${flags[@]}" -o old "$example" -I"$prefix/include" -L. -lvendor -lOpenCL -lm
+    silently_on_ours ./old
+    ;;
+gpyfft)
+    provably_on_ours /usr/bin/python3 -m unittest gpyfft.test.test_{gpyfftlib,gpyfft,batched,callback} >output
+    grep -E '^Ran [1-9]' ../log
+    grep -x OK ../log
+    ;;
+client)
+    for options in "-x 1024" "-x 64 -y 32 -o --double" "-x 60 --inLayout 5 --outLayout 3 -o" "-x 16 -y 16 -z 16 --inv"; do
+        # shellcheck disable=SC2086 # several arguments
+        provably_on_ours clFFT-client -c $options >output
+        # Its exit status is 0 even when it fails.
+        grep -q 'PASS' output && ! grep -q FAIL output || fail "$options: $(cat output)"
+    done
+    ;;
+dlopen)
+    build "$sources/dlopen.c" "$sources/support/harness.c" "${installed[@]}" -ldl
+    silently_on_ours ../program
+    ;;
+*)
+    build "$sources/$test.c" "${support[@]}" "${installed[@]}" -lclFFT
+    if [[ $test = environment ]]; then
+        localedef -i de_DE -f ISO-8859-1 ../de_DE.ISO-8859-1
+        export LOCPATH=$folder
+    fi
+    silently_on_ours ../program
+    ;;
+esac
+echo "passed: $test, in $SECONDS s"
