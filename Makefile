@@ -9,14 +9,16 @@ STUBS := $(BUILD)/libclFFT.so.2 $(BUILD)/libclAmdFft.Runtime.so.1
 .PHONY: build demo test install install-built headers examples clean
 
 build:
+	@scripts/set-up.sh build
 	cargo build --release --locked
 
-demo:
-	@scripts/set-up.sh demo
-	cargo run --release --locked -- demo
+demo: build
+	@scripts/set-up.sh device $(BUILD)/morphofft
+	$(BUILD)/morphofft demo
 
 test: export XDG_CACHE_HOME := $(TEST_CACHE)
 test:
+	@scripts/set-up.sh build
 	@scripts/set-up.sh test
 	cargo fmt --check
 	cargo clippy --release --locked --all-targets -- -D warnings

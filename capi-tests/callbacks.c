@@ -66,9 +66,12 @@ static void check_callbacks(clfftPlanHandle plan, bool uses_local, cl_uint queue
 
 static void every_layout_has_its_signatures(void) {
     static const clfftLayout pairs[][2] = {
-        {CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_PLANAR}, {CLFFT_COMPLEX_PLANAR, CLFFT_COMPLEX_INTERLEAVED},
-        {CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED},         {CLFFT_REAL, CLFFT_HERMITIAN_PLANAR},
-        {CLFFT_HERMITIAN_PLANAR, CLFFT_REAL},              {CLFFT_HERMITIAN_INTERLEAVED, CLFFT_REAL},
+        {CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_PLANAR},
+        {CLFFT_COMPLEX_PLANAR, CLFFT_COMPLEX_INTERLEAVED},
+        {CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED},
+        {CLFFT_REAL, CLFFT_HERMITIAN_PLANAR},
+        {CLFFT_HERMITIAN_PLANAR, CLFFT_REAL},
+        {CLFFT_HERMITIAN_INTERLEAVED, CLFFT_REAL},
     };
     for (size_t i = 0; i < COUNT(pairs); i++) {
         clfftPlanHandle plan = new_plan(CLFFT_1D, SIZES(i % 2 ? 9 : 8), 3);
@@ -130,7 +133,8 @@ static void a_callback_that_cannot_be_built_fails_the_bake(void) {
     OK(clFinish(queue));
     verify_untouched(&trial);
 
-    const char *greedy = "float2 load(__global void *in, uint at, __global void *user, __local void *all) { return 0; }";
+    const char *greedy =
+        "float2 load(__global void *in, uint at, __global void *user, __local void *all) { return 0; }";
     OK(clfftSetPlanCallback(plan, "load", greedy, 1 << 30, PRECALLBACK, NULL, 0));
     EXPECT(CLFFT_OUT_OF_RESOURCES, clfftBakePlan(plan, 1, &queue, NULL, NULL));
     check_gain(plan, 2, true);

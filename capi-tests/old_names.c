@@ -10,7 +10,8 @@ static void each_function_forwards(void) {
     OK(clAmdFftInitSetupData(&setup));
     OK(clAmdFftSetup(&setup));
     OK(clAmdFftGetVersion(&version[0], &version[1], &version[2]));
-    REQUIRE(version[0] == clAmdFftVersionMajor && version[1] == clAmdFftVersionMinor && version[2] == clAmdFftVersionPatch);
+    REQUIRE(version[0] == clAmdFftVersionMajor && version[1] == clAmdFftVersionMinor &&
+            version[2] == clAmdFftVersionPatch);
     REQUIRE(setup.major == version[0] && setup.minor == version[1] && setup.patch == version[2] && !setup.debugFlags);
 
     OK(clAmdFftCreateDefaultPlan(&original, context, CLFFT_3D, SIZES(2, 2, 2)));
@@ -55,7 +56,8 @@ static void each_function_forwards(void) {
     OK(clAmdFftGetTmpBufSize(plan, &first));
     Trial trial = new_trial(plan, CLFFT_FORWARD);
     cl_event done;
-    OK(clAmdFftEnqueueTransform(plan, CLFFT_FORWARD, 1, &queue, 0, NULL, &done, trial.input.buffers, trial.output.buffers, NULL));
+    OK(clAmdFftEnqueueTransform(plan, CLFFT_FORWARD, 1, &queue, 0, NULL, &done, trial.input.buffers,
+                                trial.output.buffers, NULL));
     OK(clWaitForEvents(1, &done));
     verify(&trial);
     OK(clAmdFftTeardown());

@@ -150,12 +150,12 @@ static void enumerations(void) {
 }
 
 /* Each setter gets a plan of its own, because clFFT cannot bake a plan twice. */
-#define SHOW_UNBAKING(setter)                                    \
-    do {                                                         \
-        clfftPlanHandle plan = new_plan(CLFFT_1D, SIZES(8), 1);  \
-        OK(bake(plan));                                          \
-        OK(setter);                                              \
-        printf("after %s: %d\n", #setter, clfftGetTmpBufSize(plan, &(size_t){0})); \
+#define SHOW_UNBAKING(setter)                                                                                          \
+    do {                                                                                                               \
+        clfftPlanHandle plan = new_plan(CLFFT_1D, SIZES(8), 1);                                                        \
+        OK(bake(plan));                                                                                                \
+        OK(setter);                                                                                                    \
+        printf("after %s: %d\n", #setter, clfftGetTmpBufSize(plan, &(size_t){0}));                                     \
     } while (0)
 
 static void baking(void) {
@@ -190,11 +190,11 @@ static void baking(void) {
     SHOW_UNBAKING(clfftSetPlanTransposeResult(plan, CLFFT_NOTRANSPOSE));
 }
 
-#define SHOW_BAKE_AFTER(dim, setter)                              \
-    do {                                                          \
-        clfftPlanHandle plan = new_plan(dim, SIZES(8, 4, 2), 1);  \
-        OK(setter);                                               \
-        printf("bake %dD after %s: %d\n", dim, #setter, bake(plan)); \
+#define SHOW_BAKE_AFTER(dim, setter)                                                                                   \
+    do {                                                                                                               \
+        clfftPlanHandle plan = new_plan(dim, SIZES(8, 4, 2), 1);                                                       \
+        OK(setter);                                                                                                    \
+        printf("bake %dD after %s: %d\n", dim, #setter, bake(plan));                                                   \
     } while (0)
 
 static void refused_bakes(void) {

@@ -6,10 +6,10 @@
 #include <stdint.h>
 #include <sys/resource.h>
 
-#define REFUSED(status, words, call)                                                                     \
-    do {                                                                                                 \
-        EXPECT(status, call);                                                                            \
-        if (!strstr(morphofftGetLastError(), words)) FAIL("the reason is: %s", morphofftGetLastError()); \
+#define REFUSED(status, words, call)                                                                                   \
+    do {                                                                                                               \
+        EXPECT(status, call);                                                                                          \
+        if (!strstr(morphofftGetLastError(), words)) FAIL("the reason is: %s", morphofftGetLastError());               \
     } while (0)
 #define NULL_REFUSED(call) REFUSED(CLFFT_INVALID_HOST_PTR, "null", call)
 
@@ -68,10 +68,14 @@ static void bad_arguments_of_a_run(void) {
     REFUSED(CLFFT_INVALID_CONTEXT, "", enqueue_on(&trial, foreign));
     REFUSED(CLFFT_INVALID_COMMAND_QUEUE, "queue", enqueue_on(&trial, NULL));
     REFUSED(CLFFT_INVALID_COMMAND_QUEUE, "queue", clfftBakePlan(plan, 1, NULL, NULL, NULL));
-    REFUSED(CLFFT_INVALID_COMMAND_QUEUE, "queue", clfftEnqueueTransform(plan, 1, 1, NULL, 0, NULL, &event, in, out, NULL));
-    REFUSED(CLFFT_INVALID_ARG_VALUE, "direction", clfftEnqueueTransform(plan, 0, 1, &queue, 0, NULL, &event, in, out, NULL));
-    REFUSED(CLFFT_INVALID_EVENT_WAIT_LIST, "event", clfftEnqueueTransform(plan, 1, 1, &queue, 1, NULL, NULL, in, out, NULL));
-    REFUSED(CLFFT_INVALID_EVENT_WAIT_LIST, "event", clfftEnqueueTransform(plan, 1, 1, &queue, 1, &event, NULL, in, out, NULL));
+    REFUSED(CLFFT_INVALID_COMMAND_QUEUE, "queue",
+            clfftEnqueueTransform(plan, 1, 1, NULL, 0, NULL, &event, in, out, NULL));
+    REFUSED(CLFFT_INVALID_ARG_VALUE, "direction",
+            clfftEnqueueTransform(plan, 0, 1, &queue, 0, NULL, &event, in, out, NULL));
+    REFUSED(CLFFT_INVALID_EVENT_WAIT_LIST, "event",
+            clfftEnqueueTransform(plan, 1, 1, &queue, 1, NULL, NULL, in, out, NULL));
+    REFUSED(CLFFT_INVALID_EVENT_WAIT_LIST, "event",
+            clfftEnqueueTransform(plan, 1, 1, &queue, 1, &event, NULL, in, out, NULL));
     REFUSED(CLFFT_INVALID_MEM_OBJECT, "missing", run(plan, NULL, out, NULL));
     REFUSED(CLFFT_INVALID_MEM_OBJECT, "missing", run(plan, in, NULL, NULL));
     REFUSED(CLFFT_INVALID_MEM_OBJECT, "missing", run(plan, in, (cl_mem[]){NULL}, NULL));
@@ -98,7 +102,8 @@ static void short_and_unusable_buffers(void) {
         REFUSED(CLFFT_INVALID_MEM_OBJECT, "buffer", run(plan, in, (cl_mem[]){out[0], bad_planes[i]}, NULL));
         REFUSED(CLFFT_INVALID_MEM_OBJECT, "buffer", run(plan, in, (cl_mem[]){bad_planes[i], out[1]}, NULL));
     }
-    REFUSED(CLFFT_INVALID_MEM_OBJECT, "buffer", run(plan, (cl_mem[]){new_buffer(context, 2 * plane - 1, NULL)}, out, NULL));
+    REFUSED(CLFFT_INVALID_MEM_OBJECT, "buffer",
+            run(plan, (cl_mem[]){new_buffer(context, 2 * plane - 1, NULL)}, out, NULL));
     require_nothing_written(&trial);
 }
 
@@ -108,7 +113,8 @@ static void scratch_must_have_the_reported_size(void) {
     Trial exact = new_trial(plan, CLFFT_FORWARD), refused = new_trial(plan, CLFFT_FORWARD);
     OK(run(plan, exact.input.buffers, NULL, new_buffer(context, bytes, NULL)));
     REFUSED(CLFFT_INVALID_MEM_OBJECT, "scratch", run(plan, refused.input.buffers, NULL, new_buffer(context, 64, NULL)));
-    REFUSED(CLFFT_INVALID_MEM_OBJECT, "scratch", run(plan, refused.input.buffers, NULL, new_buffer(context, bytes - 1, NULL)));
+    REFUSED(CLFFT_INVALID_MEM_OBJECT, "scratch",
+            run(plan, refused.input.buffers, NULL, new_buffer(context, bytes - 1, NULL)));
     require_nothing_written(&refused);
     verify(&exact);
 }

@@ -12,6 +12,7 @@ cd "$folder/work"
 flags=(-Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120)
 installed=(-I"$prefix/include" -L"$prefix/lib")
 support=("$sources"/support/*.c)
+example=$sources/../examples/legacy_clamdfft.c
 
 fail() {
     echo "$test: $1" >&2
@@ -54,7 +55,7 @@ headers)
     done
     # The example is C89 and C++ at once. Unoptimised C is what fails to link with clFFT's inline functions.
     for compiler in "cc -x c -std=c89" "c++ -x c++ -std=c++17"; do
-        $compiler -O0 -pedantic "${flags[@]}" "${installed[@]}" "$sources/../examples/legacy_clamdfft.c" -lclFFT -lOpenCL -lm
+        $compiler -O0 -pedantic "${flags[@]}" "${installed[@]}" "$example" -lclFFT -lOpenCL -lm
     done
     ;;
 symbols)
@@ -73,7 +74,8 @@ constants)
         for first in . "$prefix/include"; do cc "${flags[@]}" -I"$first" -E -P -include clFFT.h -x c /dev/null; done |
             grep -oE '\b(CLFFT_[A-Z0-9_]+|END[A-Z]+|P[A-Z]+CALLBACK)\b' | sort -u |
             sed 's/.*/printf("& %d\\n", &);/'
-        echo 'printf("%d %zu %zu\n", CLFFT_DUMP_PROGRAMS, sizeof(clfftSetupData), offsetof(clfftSetupData, debugFlags)); }'
+        echo 'printf("%d %zu", CLFFT_DUMP_PROGRAMS, sizeof(clfftSetupData));'
+        echo 'printf(" %zu", offsetof(clfftSetupData, debugFlags)); }'
     } >constants.c
     build -include stddef.h constants.c
     ../program >clfft
@@ -84,15 +86,14 @@ constants)
     ;;
 plan_state)
     on_both
-    diff --unchanged-line-format= --old-line-format='clFFT:      %L' --new-line-format='Morpho FFT: %L' clfft morphofft >differences || true
-    diff "$sources/plan_state.diff" differences
+    formats=(--unchanged-line-format= --old-line-format='clFFT:      %L' --new-line-format='Morpho FFT: %L')
+    diff "$sources/plan_state.diff" <(diff "${formats[@]}" clfft morphofft)
     ;;
 same_results)
     on_both
     diff clfft morphofft
     ;;
 legacy)
-    example=$sources/../examples/legacy_clamdfft.c
     cc -O2 "${flags[@]}" -o relinked "$example" "${installed[@]}" -lclAmdFft.Runtime -lOpenCL -lm
     silently_on_ours ./relinked
     # AMD's library is no longer to be had. This stand-in has its soname and its symbols, and no code.
@@ -111,7 +112,7 @@ client)
         # shellcheck disable=SC2086 # several arguments
         provably_on_ours clFFT-client -c $options >output
         # Its exit status is 0 even when it fails.
-        grep -q 'PASS' output && ! grep -q FAIL output || fail "$options: $(cat output)"
+        [[ $(<output) = *PASS* && $(<output) != *FAIL* ]] || fail "$options: $(cat output)"
     done
     ;;
 dlopen)

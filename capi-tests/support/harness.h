@@ -13,10 +13,10 @@
 
 #define FAIL(...) (fprintf(stderr, "%s:%d: ", __FILE__, __LINE__), fail(__VA_ARGS__))
 #define REQUIRE(condition) ((condition) ? (void)0 : FAIL("%s is false", #condition))
-#define EXPECT(expected, call)                                                                  \
-    do {                                                                                        \
-        long long actual_ = (long long)(call), expected_ = (long long)(expected);               \
-        if (actual_ != expected_) FAIL("%s gave %lld, not %lld", #call, actual_, expected_);    \
+#define EXPECT(expected, call)                                                                                         \
+    do {                                                                                                               \
+        long long actual_ = (long long)(call), expected_ = (long long)(expected);                                      \
+        if (actual_ != expected_) FAIL("%s gave %lld, not %lld", #call, actual_, expected_);                           \
     } while (0)
 #define OK(call) EXPECT(0, call)
 #define RUN(test) (test(), printf("ok %s\n", #test), fflush(stdout))

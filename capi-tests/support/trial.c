@@ -47,7 +47,9 @@ void set_dense(clfftPlanHandle plan, clfftLayout input, clfftLayout output) {
 
 void destroy(clfftPlanHandle plan) { OK(clfftDestroyPlan(&plan)); }
 
-size_t side_count(const Side *side) { return side->lengths[0] * side->lengths[1] * side->lengths[2] * side->lengths[3]; }
+size_t side_count(const Side *side) {
+    return side->lengths[0] * side->lengths[1] * side->lengths[2] * side->lengths[3];
+}
 
 size_t side_offset(const Side *side, size_t index) {
     size_t offset = 0;
@@ -67,22 +69,27 @@ static double get_real(const Trial *trial, const void *reals, size_t at) {
 }
 
 static void set_real(const Trial *trial, void *reals, size_t at, double value) {
-    if (trial->is_double) ((double *)reals)[at] = value;
-    else ((float *)reals)[at] = (float)value;
+    if (trial->is_double)
+        ((double *)reals)[at] = value;
+    else
+        ((float *)reals)[at] = (float)value;
 }
 
 static Value get_value(const Trial *trial, const Side *side, void *const contents[2], size_t index) {
     size_t at = side_offset(side, index) * element_reals(side);
     double real = get_real(trial, contents[0], at);
     if (side->layout == CLFFT_REAL) return real;
-    return CMPLXL(real, is_planar(side->layout) ? get_real(trial, contents[1], at) : get_real(trial, contents[0], at + 1));
+    return CMPLXL(real,
+                  is_planar(side->layout) ? get_real(trial, contents[1], at) : get_real(trial, contents[0], at + 1));
 }
 
 static void set_value(const Trial *trial, const Side *side, void *const contents[2], size_t index, Value value) {
     size_t at = side_offset(side, index) * element_reals(side);
     set_real(trial, contents[0], at, creall(value));
-    if (is_planar(side->layout)) set_real(trial, contents[1], at, cimagl(value));
-    else if (side->layout != CLFFT_REAL) set_real(trial, contents[0], at + 1, cimagl(value));
+    if (is_planar(side->layout))
+        set_real(trial, contents[1], at, cimagl(value));
+    else if (side->layout != CLFFT_REAL)
+        set_real(trial, contents[0], at + 1, cimagl(value));
 }
 
 /* Every trial has other data, so that one which receives another's results fails. */
@@ -140,7 +147,8 @@ static void expect_real_signal(Trial *trial, size_t total, unsigned *seed) {
         trial->expected[i] = spectrum[i] * (total / in->lengths[3]);
     }
     reference_fft(spectrum, trial->lengths, in->lengths[3], CLFFT_FORWARD);
-    for (size_t i = 0; i < side_count(in); i++) set_value(trial, in, in->initial, i, spectrum[dense_index(trial, in, i)]);
+    for (size_t i = 0; i < side_count(in); i++)
+        set_value(trial, in, in->initial, i, spectrum[dense_index(trial, in, i)]);
     free(spectrum);
 }
 
@@ -154,7 +162,9 @@ static void prepare(Trial *trial) {
     fill(trial, out, &seed);
 
     size_t total = side_count(in) / in->lengths[0] * trial->lengths[0];
-    clfftDirection sign = in->layout == CLFFT_REAL ? CLFFT_FORWARD : out->layout == CLFFT_REAL ? CLFFT_BACKWARD : trial->direction;
+    clfftDirection sign = in->layout == CLFFT_REAL    ? CLFFT_FORWARD
+                          : out->layout == CLFFT_REAL ? CLFFT_BACKWARD
+                                                      : trial->direction;
     trial->gain = scale_of(trial, sign);
     trial->expected = malloc(total * sizeof(Value));
     if (out->layout == CLFFT_REAL) {
@@ -202,12 +212,14 @@ void share_buffers(Trial *trial) {
 
 clfftStatus enqueue_on(Trial *trial, cl_command_queue target) {
     cl_mem *outputs = trial->in_place ? NULL : trial->output.buffers;
-    return clfftEnqueueTransform(trial->plan, trial->direction, 1, &target, 0, NULL, NULL, trial->input.buffers, outputs, NULL);
+    return clfftEnqueueTransform(trial->plan, trial->direction, 1, &target, 0, NULL, NULL, trial->input.buffers,
+                                 outputs, NULL);
 }
 
 static void download(const Trial *trial, const Side *side, void *contents[2]) {
     contents[1] = NULL;
-    for (int i = 0; i < buffer_count(side); i++) contents[i] = read_buffer(side->buffers[i], side->reals * real_bytes(trial));
+    for (int i = 0; i < buffer_count(side); i++)
+        contents[i] = read_buffer(side->buffers[i], side->reals * real_bytes(trial));
 }
 
 /* Frees `contents`. */
@@ -244,8 +256,8 @@ void verify(Trial *trial) {
         set_value(trial, out, contents, i, get_value(trial, out, out->initial, i));
     }
     if (!(sqrtl(error / norm) <= (trial->is_double ? 2e-15 : 1e-6))) {
-        FAIL("relative error %Lg for %zu x %zu x %zu, batch %zu, layouts %d and %d", sqrtl(error / norm), trial->lengths[0],
-             trial->lengths[1], trial->lengths[2], in->lengths[3], in->layout, out->layout);
+        FAIL("relative error %Lg for %zu x %zu x %zu, batch %zu, layouts %d and %d", sqrtl(error / norm),
+             trial->lengths[0], trial->lengths[1], trial->lengths[2], in->lengths[3], in->layout, out->layout);
     }
     if (in->buffers[0] == out->buffers[0]) {
         free(contents[0]);
