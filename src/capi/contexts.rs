@@ -1,6 +1,7 @@
 //! The engines of each OpenCL context, shared by all of its plans.
 
-use super::opencl::{Device, RetainedContext};
+use super::opencl::Device;
+use crate::device::Context;
 use crate::{Engine, Result};
 use opencl3::types::cl_context;
 use parking_lot::Mutex;
@@ -12,7 +13,7 @@ use std::sync::{Arc, Weak};
 pub struct SharedContext {
     /// A lock per device, since starting an engine may compile a trial kernel.
     engines: Mutex<HashMap<Device, Arc<Mutex<Option<Engine>>>>>,
-    pub opencl: RetainedContext,
+    pub opencl: Context,
 }
 
 struct Registry {
@@ -37,7 +38,7 @@ impl SharedContext {
     /// # Safety
     /// The context must be live.
     pub unsafe fn of(context: cl_context) -> Result<Arc<Self>> {
-        let opencl = unsafe { RetainedContext::new(context) }?;
+        let opencl = unsafe { Context::retain(context) }?;
         let mut registry = REGISTRY.lock();
         registry.live.retain(|shared| shared.strong_count() > 0);
         let mut live = registry.live.iter().filter_map(Weak::upgrade);

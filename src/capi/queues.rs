@@ -1,8 +1,8 @@
 //! One batch over several queues: how it is split, and how the shares are ordered.
 
 use super::opencl::Queue;
+use crate::device::Event;
 use crate::{Call, End, Problem, Result, Transform};
-use opencl3::event::Event;
 use std::sync::Arc;
 
 /// One of `count` nearly equal runs of a problem's last loop.
@@ -59,7 +59,7 @@ fn transforms_keep_apart(problem: &Problem) -> bool {
 pub unsafe fn enqueue_shares(shares: &[Arc<Transform>], queues: &[Queue], call: &Call) -> Result<Vec<Event>> {
     // Shares that run at once cannot use one scratch buffer, so the engine provides them.
     let call_on =
-        |queue: &Queue| Call { queue: queue.handle, scratch: std::ptr::null_mut(), want_event: true, ..*call };
+        |queue: &Queue| Call { queue: queue.opencl.get(), scratch: std::ptr::null_mut(), want_event: true, ..*call };
     for (share, queue) in shares.iter().zip(queues) {
         unsafe { share.check(&call_on(queue)) }?;
     }
@@ -69,12 +69,12 @@ pub unsafe fn enqueue_shares(shares: &[Arc<Transform>], queues: &[Queue], call: 
     for (share, queue) in shares.iter().zip(queues) {
         let turn = events.last().filter(|_| take_turns).map(Event::get);
         let wait = if turn.is_some() { turn.as_slice() } else { call.wait };
-        events.push(Event::new(unsafe { share.enqueue(&Call { wait, ..call_on(queue) }) }?));
+        events.push(unsafe { Event::adopt(share.enqueue(&Call { wait, ..call_on(queue) })?) });
         // Another queue may wait for an event only once that event's queue is flushed.
-        queue.flush()?;
+        queue.opencl.flush()?;
     }
     for queue in &queues[shares.len()..] {
-        events.push(queue.marker_after(&events[shares.len() - 1])?);
+        events.push(queue.opencl.marker_after(&events[shares.len() - 1])?);
     }
     Ok(events)
 }

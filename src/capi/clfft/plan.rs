@@ -6,7 +6,7 @@ use super::status::{DEVICE_MISMATCH, Result, refuse};
 use super::types::clfftPlanHandle;
 use crate::capi::contexts::SharedContext;
 use crate::capi::handles::Handles;
-use crate::capi::opencl::{Device, Queue};
+use crate::capi::opencl::{Device, Queue, devices_of};
 use crate::capi::queues::Share;
 use crate::capi::report::log;
 use crate::{Options, Transform, kernel_sources};
@@ -47,7 +47,7 @@ impl Plan {
     pub fn mark_baked(&self, queues: &[Queue]) -> Result<()> {
         if self.baked_for.get().is_none() {
             let devices = match queues {
-                [] => self.context.opencl.devices()?.into_iter().take(1).collect(),
+                [] => devices_of(&self.context.opencl)?.into_iter().take(1).collect(),
                 _ => queues.iter().map(|queue| queue.device).collect(),
             };
             self.baked_for.get_or_init(|| devices);
@@ -58,10 +58,10 @@ impl Plan {
     /// Checks the settings and the queues, and gives each of the first queues its share.
     pub fn targets(&self, queues: &[Queue], overwrites_input: bool) -> Result<Vec<Target>> {
         for queue in queues {
-            if queue.context()? == self.context.opencl.get() {
+            if queue.opencl.context()? == self.context.opencl.get() {
                 continue;
             }
-            let known_device = self.context.opencl.devices()?.contains(&queue.device);
+            let known_device = devices_of(&self.context.opencl)?.contains(&queue.device);
             let status = if known_device { CL_INVALID_CONTEXT } else { DEVICE_MISMATCH };
             return refuse(status, "a queue belongs to another context than the plan");
         }

@@ -7,7 +7,7 @@ use super::settings::Settings;
 use super::status::{Failure, NOTIMPLEMENTED, Result, export, refuse};
 use super::types::*;
 use crate::Callback;
-use crate::capi::opencl::{Opaque, local_memory_bytes};
+use crate::capi::opencl::{Opaque, devices_of, local_memory_bytes};
 use opencl3::error_codes::CL_INVALID_ARG_VALUE;
 use opencl3::types::{cl_context, cl_float, cl_mem, cl_uint, cl_ulong};
 use std::ffi::{CStr, c_char, c_int};
@@ -52,7 +52,7 @@ pub unsafe extern "C" fn clfftGetPlanContext(plan: clfftPlanHandle, context: *mu
 pub unsafe extern "C" fn clfftLocalMemSize(plan: clfftPlanHandle, bytes: *mut cl_ulong) -> clfftStatus {
     export("clfftLocalMemSize", || {
         let mut least = 32768;
-        for device in PLANS.get(plan)?.context.opencl.devices()? {
+        for device in devices_of(&PLANS.get(plan)?.context.opencl)? {
             least = local_memory_bytes(device)?.min(least);
         }
         unsafe { write(bytes, least) }

@@ -15,7 +15,6 @@ use opencl3::error_codes::{
 };
 use opencl3::types::{cl_command_queue, cl_event, cl_mem, cl_uint};
 use std::ffi::c_void;
-use std::mem::ManuallyDrop;
 use std::ptr::null_mut;
 
 /// Compiles a plan for the devices of `queues`, without using the queues. This is optional:
@@ -102,7 +101,7 @@ pub unsafe extern "C" fn clfftEnqueueTransform(
 }
 
 unsafe fn run_on_one(plan: &Plan, queue: Queue, call: Call, event_out: *mut cl_event) -> Result<()> {
-    let event = unsafe { plan.whole_transform(queue)?.enqueue(&Call { queue: queue.handle, ..call }) }?;
+    let event = unsafe { plan.whole_transform(queue)?.enqueue(&Call { queue: queue.opencl.get(), ..call }) }?;
     if call.want_event {
         unsafe { event_out.write(event) };
     }
@@ -115,7 +114,7 @@ unsafe fn run_on_several(plan: &Plan, queues: &[Queue], call: &Call, events_out:
     let events = unsafe { enqueue_shares(&shares, queues, call) }?;
     if call.want_event {
         for (index, event) in events.into_iter().enumerate() {
-            unsafe { events_out.add(index).write(ManuallyDrop::new(event).get()) };
+            unsafe { events_out.add(index).write(event.into_raw()) };
         }
     }
     plan.mark_baked(queues)

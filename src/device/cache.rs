@@ -1,0 +1,109 @@
+//! The disk cache. Any failure here only costs time, so none is reported.
+
+use blake3::{Hash, OUT_LEN};
+use std::fs::{self, DirBuilder, File, Metadata};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+const MOST_BYTES: u64 = 1 << 30;
+/// Ends the name of each file, finished or not. No other file is ever deleted.
+const SUFFIX: &str = ".morphofft";
+
+pub fn key(parts: &[&str]) -> Hash {
+    let mut hasher = blake3::Hasher::new();
+    for part in parts {
+        hasher.update(&part.len().to_le_bytes()).update(part.as_bytes());
+    }
+    hasher.finalize()
+}
+
+/// A folder of files, each a checksum and then the contents. With no folder, nothing is kept.
+pub struct DiskCache(pub Option<PathBuf>);
+
+impl DiskCache {
+    pub fn load(&self, key: &Hash) -> Option<Vec<u8>> {
+        let folder = self.0.as_deref().filter(|folder| is_private_folder(folder))?;
+        let path = file_path(folder, key);
+        // Opening anything but a plain file could block.
+        fs::metadata(&path).ok().filter(Metadata::is_file)?;
+        let mut file = File::open(path).ok()?;
+        let metadata = file.metadata().ok().filter(|metadata| is_private(metadata) && metadata.len() <= MOST_BYTES)?;
+        let (mut stored, mut contents) = ([0; OUT_LEN], Vec::new());
+        file.read_exact(&mut stored).and_then(|()| file.read_to_end(&mut contents)).ok()?;
+        // The oldest files go first, so one in use is kept young.
+        if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > Duration::from_secs(3600))) {
+            let _ = file.set_modified(SystemTime::now());
+        }
+        (checksum(key, &contents) == stored).then_some(contents)
+    }
+
+    pub fn store(&self, key: &Hash, contents: &[u8]) {
+        let Some(folder) = &self.0 else { return };
+        // Listing a full folder takes as long as a short compile, so only some stores do it.
+        if write(folder, key, contents).is_ok() && key.as_bytes()[0] < 8 {
+            let _ = trim(folder, MOST_BYTES);
+        }
+    }
+}
+
+fn file_path(folder: &Path, key: &Hash) -> PathBuf {
+    folder.join(format!("{key}{SUFFIX}"))
+}
+
+/// Covers the key too, so that a file is good under one name only.
+fn checksum(key: &Hash, contents: &[u8]) -> Hash {
+    blake3::keyed_hash(key.as_bytes(), contents)
+}
+
+fn write(folder: &Path, key: &Hash, contents: &[u8]) -> io::Result<()> {
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)?;
+    if !is_private_folder(folder) {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    let mut file = tempfile::Builder::new().prefix("unfinished-").suffix(SUFFIX).tempfile_in(folder)?;
+    file.write_all(checksum(key, contents).as_bytes())?;
+    file.write_all(contents)?;
+    file.persist(file_path(folder, key))?;
+    Ok(())
+}
+
+/// Deletes the oldest files until the rest fit.
+fn trim(folder: &Path, most_bytes: u64) -> io::Result<()> {
+    let ours = fs::read_dir(folder)?.flatten().filter(|entry| entry.file_name().to_string_lossy().ends_with(SUFFIX));
+    let described = ours.filter_map(|entry| {
+        let metadata = entry.metadata().ok()?;
+        Some((metadata.modified().ok()?, metadata.len().next_multiple_of(4096), entry.path()))
+    });
+    let mut files: Vec<_> = described.collect();
+    files.sort();
+    let mut total = 0;
+    for (_, bytes, path) in files.into_iter().rev() {
+        total += bytes;
+        if total > most_bytes {
+            let _ = fs::remove_file(path);
+        }
+    }
+    Ok(())
+}
+
+fn is_private_folder(folder: &Path) -> bool {
+    fs::metadata(folder).is_ok_and(|metadata| is_private(&metadata))
+}
+
+/// Whether no other user can write it. A binary for a CPU device is code that runs in this process.
+#[cfg(unix)]
+fn is_private(metadata: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    // SAFETY: the call has no preconditions.
+    metadata.uid() == unsafe { libc::geteuid() } && metadata.mode() & 0o022 == 0
+}
+
+/// Windows closes a user's profile to other users.
+#[cfg(not(unix))]
+fn is_private(_: &Metadata) -> bool {
+    true
+}

@@ -1,0 +1,79 @@
+//! A kernel with its arguments, and its launch.
+
+use super::api::{call, counted, failed, info};
+use super::program::Program;
+use super::{Event, Queue};
+use crate::Result;
+use cl3::kernel::{CL_KERNEL_NUM_ARGS, CL_KERNEL_WORK_GROUP_SIZE, create_kernel};
+use opencl3::types::{cl_device_id, cl_event, cl_mem};
+use std::ffi::CStr;
+use std::ptr::{null, null_mut};
+
+counted!(Handle, clReleaseKernel);
+
+/// A kernel argument that is no buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scalar {
+    Bits32(u32),
+    Bits64(u64),
+}
+
+pub struct Kernel {
+    handle: Handle,
+    /// The value that each scalar argument has now. Buffers are always set again,
+    /// since a new buffer may have the handle of a released one.
+    scalars: Vec<Option<Scalar>>,
+}
+
+impl Kernel {
+    pub(super) fn new(program: &Program, name: &CStr) -> Result<Self> {
+        let handle = Handle(create_kernel(program.get(), name).map_err(failed("clCreateKernel"))?);
+        let arguments = info!(u32, clGetKernelInfo(handle.get(), CL_KERNEL_NUM_ARGS))?;
+        Ok(Self { handle, scalars: vec![None; arguments as usize] })
+    }
+
+    pub(super) fn group_size_limit(&self, device: cl_device_id) -> Result<usize> {
+        info!(usize, clGetKernelWorkGroupInfo(self.handle.get(), device, CL_KERNEL_WORK_GROUP_SIZE))
+    }
+
+    /// # Safety
+    /// The buffer must be null, or live until the launches that use it have been queued.
+    pub unsafe fn set_buffer(&mut self, index: usize, buffer: cl_mem) -> Result<()> {
+        self.set(index, &buffer)
+    }
+
+    pub fn set_scalar(&mut self, index: usize, value: Scalar) -> Result<()> {
+        if self.scalars.get(index) != Some(&Some(value)) {
+            match value {
+                Scalar::Bits32(bits) => self.set(index, &bits),
+                Scalar::Bits64(bits) => self.set(index, &bits),
+            }?;
+            self.scalars[index] = Some(value);
+        }
+        Ok(())
+    }
+
+    fn set<T>(&mut self, index: usize, value: &T) -> Result<()> {
+        call!(clSetKernelArg(self.handle.get(), index as u32, size_of::<T>(), std::ptr::from_ref(value).cast()))
+    }
+
+    /// Queues `groups` work-groups of `threads` work-items.
+    ///
+    /// # Safety
+    /// The events must be live, and the kernel must stay inside the buffers that have been set.
+    pub unsafe fn launch(
+        &self,
+        queue: Queue,
+        (groups, threads): (u64, u32),
+        wait: &[cl_event],
+        want_event: bool,
+    ) -> Result<Option<Event>> {
+        let (global, local) = (groups as usize * threads as usize, threads as usize);
+        let (count, list) = (wait.len() as u32, if wait.is_empty() { null() } else { wait.as_ptr() });
+        let mut event = null_mut();
+        let place = if want_event { &raw mut event } else { null_mut() };
+        call!(clEnqueueNDRangeKernel(queue.get(), self.handle.get(), 1, null(), &global, &local, count, list, place))?;
+        // SAFETY: the launch made this event for us.
+        Ok(want_event.then(|| unsafe { Event::adopt(event) }))
+    }
+}

@@ -1,0 +1,120 @@
+//! Command queues and their events.
+
+use super::api::{call, counted, failed, info};
+use super::{Buffer, Context};
+use crate::Result;
+use cl3::command_queue::{
+    CL_QUEUE_CONTEXT, CL_QUEUE_DEVICE, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROPERTIES,
+    create_command_queue,
+};
+use cl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
+use opencl3::types::{CL_BLOCKING, cl_command_queue, cl_context, cl_device_id, cl_event};
+use std::mem::ManuallyDrop;
+use std::ptr::{null, null_mut};
+
+/// A caller's queue, borrowed for one call.
+#[derive(Clone, Copy)]
+pub struct Queue(cl_command_queue);
+
+impl Queue {
+    /// # Safety
+    /// The queue must stay live for as long as the result is used.
+    pub unsafe fn borrow(handle: cl_command_queue) -> Self {
+        Self(handle)
+    }
+
+    pub fn get(self) -> cl_command_queue {
+        self.0
+    }
+
+    pub fn context(self) -> Result<cl_context> {
+        info!(cl_context, clGetCommandQueueInfo(self.0, CL_QUEUE_CONTEXT))
+    }
+
+    pub fn device(self) -> Result<cl_device_id> {
+        info!(cl_device_id, clGetCommandQueueInfo(self.0, CL_QUEUE_DEVICE))
+    }
+
+    pub fn is_in_order(self) -> Result<bool> {
+        let properties = info!(u64, clGetCommandQueueInfo(self.0, CL_QUEUE_PROPERTIES))?;
+        Ok(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE == 0)
+    }
+
+    pub fn flush(self) -> Result<()> {
+        call!(clFlush(self.0))
+    }
+
+    /// An event of this queue that completes after `event`.
+    pub fn marker_after(self, event: &Event) -> Result<Event> {
+        let mut marker = null_mut();
+        call!(clEnqueueMarkerWithWaitList(self.0, 1, &event.0, &mut marker)).map(|()| Event(marker))
+    }
+
+    pub fn retain(self) -> Result<OwnedQueue> {
+        call!(clRetainCommandQueue(self.0)).map(|()| OwnedQueue(self.0))
+    }
+}
+
+counted!(
+    /// A queue whose handle no other queue can take over for as long as this lives.
+    OwnedQueue,
+    clReleaseCommandQueue
+);
+
+impl OwnedQueue {
+    /// # Safety
+    /// The device must belong to the context.
+    pub(super) unsafe fn new(context: &Context, device: cl_device_id) -> Result<Self> {
+        unsafe { create_command_queue(context.get(), device, 0) }.map(Self).map_err(failed("clCreateCommandQueue"))
+    }
+
+    pub fn flush(&self) -> Result<()> {
+        Queue(self.0).flush()
+    }
+
+    /// Waits for the queue, and reads the start of a buffer.
+    pub(super) fn read(&self, buffer: &Buffer, words: &mut [u32]) -> Result<()> {
+        let (bytes, place) = (size_of_val(words), words.as_mut_ptr().cast());
+        call!(clEnqueueReadBuffer(self.0, buffer.get(), CL_BLOCKING, 0, bytes, place, 0, null(), null_mut()))
+    }
+}
+
+counted!(
+    /// The event of a queued command.
+    Event,
+    clReleaseEvent
+);
+
+/// How far a command has come.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Pending,
+    Complete,
+    Failed,
+}
+
+impl Event {
+    /// # Safety
+    /// The caller gives up one reference to a live event.
+    pub unsafe fn adopt(handle: cl_event) -> Self {
+        Self(handle)
+    }
+
+    /// Another reference to the same event.
+    pub fn share(&self) -> Result<Self> {
+        call!(clRetainEvent(self.0)).map(|()| Self(self.0))
+    }
+
+    /// Hands the reference to the caller.
+    pub fn into_raw(self) -> cl_event {
+        ManuallyDrop::new(self).0
+    }
+
+    pub fn progress(&self) -> Progress {
+        match info!(i32, clGetEventInfo(self.0, CL_EVENT_COMMAND_EXECUTION_STATUS)) {
+            Ok(CL_COMPLETE) => Progress::Complete,
+            Ok(1..) => Progress::Pending,
+            _ => Progress::Failed,
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! Finds how much local memory a kernel can really declare, which may be more than the driver reports.
+
+use super::cache::key;
+use super::{Buffer, Device, OwnedQueue, Queue};
+use crate::Result;
+use parking_lot::Mutex;
+
+const SOURCE: &str = include_str!("trial.cl");
+const THREADS: u32 = 128;
+
+/// The first of `sizes` that works, or else the reported limit.
+pub fn usable_local_bytes(device: &Device, sizes: impl Iterator<Item = u64>) -> u64 {
+    // Spares a process without a disk cache a trial for each context.
+    static KNOWN: Mutex<Vec<(blake3::Hash, u64)>> = Mutex::new(Vec::new());
+    let reported = device.limits().local_bytes;
+    let sizes: Vec<u64> = sizes.filter(|&bytes| bytes > reported).collect();
+    if sizes.is_empty() {
+        return reported;
+    }
+    let key = key(&[&device.description.identity, SOURCE, &format!("{sizes:?}")]);
+    let stored = device.disk.load(&key).and_then(|bytes| bytes.try_into().ok()).map(u64::from_le_bytes);
+    if let Some(bytes) = stored {
+        return bytes;
+    }
+    let known = KNOWN.lock().iter().find(|(known, _)| *known == key).map(|&(_, bytes)| bytes);
+    // If even a small size fails, the device is in trouble for now, and that says nothing of its limit.
+    let works = |bytes| passes(device, bytes).unwrap_or(false);
+    let found = known.or_else(|| sizes.into_iter().find(|&bytes| works(bytes)));
+    let Some(bytes) = found.or_else(|| works(reported / 2).then_some(reported)) else { return reported };
+    if known.is_none() {
+        KNOWN.lock().push((key, bytes));
+    }
+    device.disk.store(&key, &bytes.to_le_bytes());
+    bytes
+}
+
+pub(super) fn passes(device: &Device, bytes: u64) -> Result<bool> {
+    // Enough groups that any two which wrongly shared a compute unit's memory would meet.
+    let (words, groups) = ((bytes / 4) as u32, 4 * device.limits().compute_units);
+    let threads = THREADS.min(device.limits().group_size);
+    let mut kernel =
+        device.kernel(&format!("#define WORDS {words}\n#define THREADS {threads}\n{SOURCE}"), "trial", 0)?;
+    let sums = Buffer::zeroed(device.context(), 4 * u64::from(groups))?;
+    // SAFETY: the device is the context's, both objects outlive the blocking read, and each group writes one word.
+    let queue = unsafe { OwnedQueue::new(device.context(), device.id()) }?;
+    unsafe {
+        kernel.set_buffer(0, sums.get())?;
+        kernel.launch(Queue::borrow(queue.get()), (groups.into(), threads), &[], false)?;
+    }
+    let mut found = vec![0; groups as usize];
+    queue.read(&sums, &mut found)?;
+    let term = |at: u32| (words - 1 - at).wrapping_pow(2).wrapping_mul(2 * at + 1);
+    let first = (0..words).map(term).fold(0, u32::wrapping_add);
+    // The weights are the first odd numbers, whose sum is a square.
+    Ok((0..groups).map(|group| first.wrapping_add(group.wrapping_mul(words.wrapping_pow(2)))).eq(found))
+}

@@ -1,0 +1,76 @@
+//! Turns problems into compiled plans, and keeps the recent ones.
+
+use super::compiled::Compiled;
+use crate::device::Device;
+use crate::plan::{Plan, Recipe, Route};
+use crate::{Error, Limits, Problem, Result};
+use lru::LruCache;
+use parking_lot::Mutex;
+use std::num::NonZeroUsize;
+use std::sync::Arc;
+
+const PLANS_KEPT: NonZeroUsize = NonZeroUsize::new(64).unwrap();
+/// The device memory that kept plans may hold, the newest aside.
+const TABLE_BYTES_KEPT: u64 = 64 << 20;
+
+/// All that decides a plan.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Request {
+    pub problem: Problem,
+    pub limits: Limits,
+    pub route: Route,
+    pub recipe: Option<Recipe>,
+}
+
+pub struct Baker {
+    recent: Mutex<LruCache<Request, Arc<Compiled>>>,
+    pub device: Device,
+}
+
+impl Baker {
+    pub fn new(device: Device) -> Self {
+        Self { recent: Mutex::new(LruCache::new(PLANS_KEPT)), device }
+    }
+
+    pub fn bake(&self, request: &Request) -> Result<Arc<Compiled>> {
+        if let Some(compiled) = self.recent.lock().get(request) {
+            return Ok(compiled.clone());
+        }
+        let has_both_callbacks = request.problem.input.callback.is_some() && request.problem.output.callback.is_some();
+        let compiled = Arc::new(match self.compile(request) {
+            // Two callbacks that define the same names compile only in separate programs.
+            Err(error @ Error::Compile(_)) if has_both_callbacks && request.route != Route::Isolated => {
+                let apart = Request { route: Route::Isolated, recipe: None, ..request.clone() };
+                self.compile(&apart).map_err(|second| if matches!(second, Error::Compile(_)) { second } else { error })
+            }
+            outcome => outcome,
+        }?);
+        let mut recent = self.recent.lock();
+        while recent.iter().map(|(_, kept)| kept.table_bytes).sum::<u64>() > TABLE_BYTES_KEPT {
+            recent.pop_lru();
+        }
+        recent.put(request.clone(), compiled.clone());
+        Ok(compiled)
+    }
+
+    /// Plans again, for smaller work-groups, while a built kernel cannot run in those of its launch.
+    fn compile(&self, request: &Request) -> Result<Compiled> {
+        let mut limits = request.limits;
+        loop {
+            let compiled = Compiled::new(&self.device, self.plan(request, &limits)?)?;
+            match compiled.exceeded_group_size {
+                None => return Ok(compiled),
+                Some(allowed) if (1..limits.group_size).contains(&allowed) => limits.group_size = allowed,
+                Some(allowed) => return Err(Error::NoPlan(format!("a kernel allows only {allowed} work-items"))),
+            }
+        }
+    }
+
+    fn plan(&self, Request { problem, route, recipe, .. }: &Request, limits: &Limits) -> Result<Plan> {
+        match (recipe, route) {
+            (Some(recipe), _) => Plan::from_recipe(problem, limits, *route, recipe),
+            (None, Route::Direct | Route::AvoidScratch) => Plan::new(problem, limits, *route == Route::AvoidScratch),
+            (None, _) => Plan::choose(problem, limits, *route),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Scratch and counters of our own, which two transforms in flight never share.
+
+use super::call::Call;
+use super::compiled::Compiled;
+use crate::Result;
+use crate::device::{Buffer, Context, Device, Event, OwnedQueue, Progress, Queue};
+use opencl3::types::cl_mem;
+
+/// Beyond this many tracked workspaces, transforms take turns.
+const MOST_TRACKED: usize = 8;
+
+/// A buffer that is allocated at its first use, and again if a later one needs more.
+#[derive(Default)]
+struct Growing {
+    buffer: Option<Buffer>,
+    bytes: u64,
+}
+
+impl Growing {
+    fn at_least(&mut self, bytes: u64, allocate: impl FnOnce() -> Result<Buffer>) -> Result<cl_mem> {
+        if bytes > self.bytes {
+            *self = Self::default();
+            *self = Self { buffer: Some(allocate()?), bytes };
+        }
+        Ok(self.buffer.as_ref().map_or(std::ptr::null_mut(), Buffer::get))
+    }
+}
+
+#[derive(Default)]
+struct Workspace {
+    scratch: Growing,
+    counters: Growing,
+}
+
+impl Workspace {
+    /// A null scratch in `call` is replaced by this workspace's.
+    unsafe fn launch(
+        &mut self,
+        context: &Context,
+        compiled: &Compiled,
+        call: &Call,
+        in_order: bool,
+    ) -> Result<Option<Event>> {
+        let (scratch_bytes, counter_bytes) = (compiled.plan.scratch_bytes(), compiled.plan.counter_bytes());
+        let scratch = match call.scratch.is_null() {
+            true => self.scratch.at_least(scratch_bytes, || Buffer::uninitialised(context, scratch_bytes))?,
+            false => call.scratch,
+        };
+        let counters = self.counters.at_least(counter_bytes, || Buffer::zeroed(context, counter_bytes))?;
+        unsafe { compiled.launch(&Call { scratch, ..*call }, counters, in_order) }
+    }
+}
+
+/// A workspace with its last use.
+struct Tracked {
+    workspace: Workspace,
+    queue: OwnedQueue,
+    event: Event,
+}
+
+/// The workspaces of one transform. The caller's lock on this must cover all launches of a run,
+/// or two threads on one queue could interleave theirs.
+#[derive(Default)]
+pub struct Workspaces {
+    /// Belongs to the first in-order queue, whose order protects it without any event.
+    dedicated: Option<(OwnedQueue, Workspace)>,
+    /// Least recently used first.
+    tracked: Vec<Tracked>,
+}
+
+impl Workspaces {
+    /// Runs a plan in a workspace that is free by the time it starts.
+    ///
+    /// # Safety
+    /// As for [`Compiled::launch`], but the scratch of `call` may be null.
+    pub unsafe fn launch(
+        &mut self,
+        device: &Device,
+        compiled: &Compiled,
+        call: &Call,
+        in_order: bool,
+    ) -> Result<Option<Event>> {
+        let queue = unsafe { Queue::borrow(call.queue) };
+        if in_order && self.dedicated.is_none() {
+            self.dedicated = Some((queue.retain()?, Workspace::default()));
+        }
+        if let Some((_, workspace)) = self.dedicated.as_mut().filter(|(owner, _)| owner.get() == call.queue) {
+            return unsafe { workspace.launch(device.context(), compiled, call, in_order) };
+        }
+
+        let room = device.limits().buffer_bytes / 2 / compiled.plan.scratch_bytes().max(1);
+        let (last, busy) = self.take_tracked(queue, in_order, (room as usize).clamp(1, MOST_TRACKED));
+        let mut longer_wait = Vec::new();
+        if let Some(last) = last.as_ref().filter(|_| busy) {
+            // OpenCL lets one queue wait for another's event only once that queue is flushed.
+            if last.queue.get() != call.queue {
+                last.queue.flush()?;
+            }
+            longer_wait = [call.wait, &[last.event.get()]].concat();
+        }
+        let (mut workspace, owner, _awaited) = match last {
+            Some(last) if last.queue.get() == call.queue => (last.workspace, last.queue, Some(last.event)),
+            Some(last) => (last.workspace, queue.retain()?, Some(last.event)),
+            None => (Workspace::default(), queue.retain()?, None),
+        };
+        let tracking = Call { wait: if busy { &longer_wait } else { call.wait }, want_event: true, ..*call };
+        // A failure drops the workspace, since no event would tell when the launches before it end.
+        let Some(event) = unsafe { workspace.launch(device.context(), compiled, &tracking, in_order) }? else {
+            return Ok(None);
+        };
+        let wanted = call.want_event.then(|| event.share()).transpose();
+        self.tracked.push(Tracked { workspace, queue: owner, event });
+        wanted
+    }
+
+    /// The workspace to use again, if any, and whether its last use must be waited for.
+    fn take_tracked(&mut self, queue: Queue, in_order: bool, most: usize) -> (Option<Tracked>, bool) {
+        // A run that was cut short may have left its counters anywhere.
+        self.tracked.retain(|last| last.event.progress() != Progress::Failed);
+        let own = self.tracked.iter().position(|last| in_order && last.queue.get() == queue.get());
+        match own.or_else(|| self.tracked.iter().position(|last| last.event.progress() == Progress::Complete)) {
+            Some(index) => (Some(self.tracked.remove(index)), false),
+            None if self.tracked.len() < most => (None, false),
+            None => (Some(self.tracked.remove(0)), true),
+        }
+    }
+}
