@@ -5,6 +5,7 @@ set -euo pipefail
 prefix=$1 folder=$2 test=$3
 sources=$(cd "$(dirname "$0")" && pwd)
 unset MORPHOFFT_LOG CLFFT_CACHE_PATH CLFFT_REQUEST_LIB_NOMEMALLOC
+export MORPHOFFT_TUNING=
 rm -rf "$folder"
 mkdir -p "$folder/work"
 cd "$folder/work"

@@ -17,7 +17,7 @@ can_include() { echo "#include <$1>" | cc -E -; }
 case $1 in
 build)
     if ! command -v cargo >/dev/null; then
-        echo "Morpho FFT needs Rust 1.88 or later. Install it with rustup (https://rustup.rs), then try again." >&2
+        echo "Morpho FFT needs Rust 1.89 or later. Install it with rustup (https://rustup.rs), then try again." >&2
         exit 1
     fi
     need build-essential command -v cc

@@ -86,3 +86,50 @@ fn bench_refuses_what_it_cannot_time() {
     fails("bench c2c:f32:8:planar", &["cannot be timed"]);
     fails("bench c2c:f32:1099511627776", &["exceeds the device's largest buffer"]);
 }
+
+fn json_lines(file: &std::path::Path) -> Vec<serde_json::Value> {
+    std::fs::read_to_string(file).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn tune_logs_each_candidate_and_stores_the_fastest() {
+    let folder = tempfile::tempdir().unwrap();
+    let [tuning, log] = ["tuning.json", "log"].map(|name| folder.path().join(name));
+    let variables = [("MORPHOFFT_TUNING", tuning.to_str().unwrap())];
+    let command = format!("tune c2c:f32:64:4 --candidates 1 --sample 1 --log {}", log.display());
+    assert_outcome(run_with(&variables, &command), true, &["| c2c:f32:64:4 | ", "The winners are in"]);
+    let lines = json_lines(&log);
+    assert_eq!(Vec::from_iter(lines.iter().map(|line| line["default"] == true)), [true, false]);
+    assert!(lines.iter().all(|line| line["right"] == true && line["predicted"].as_f64() > Some(0.0)));
+    let fastest = lines.iter().min_by_key(|line| line["measured"].as_f64().unwrap().to_bits()).unwrap();
+    let mut stored = json_lines(&tuning).remove(0);
+    let entry = &mut stored["devices"].as_object_mut().unwrap().values_mut().next().unwrap()[0];
+    assert_eq!(entry["recipe"], fastest["recipe"]);
+
+    // Whichever won, a stored recipe that is not the default shows in the plan that the library logs.
+    entry["recipe"] = lines[1]["recipe"].clone();
+    std::fs::write(&tuning, stored.to_string()).unwrap();
+    let baked_plan = |command| {
+        let output = run_with(&[variables[0], ("MORPHOFFT_LOG", "1")], command);
+        let log = String::from_utf8(output.stderr.clone()).unwrap();
+        assert_outcome(output, true, &["baked plan"]);
+        log
+    };
+    assert_ne!(baked_plan("bench c2c:f32:64:4 --tuned"), baked_plan("bench c2c:f32:64:4"));
+}
+
+#[test]
+fn tune_reports_a_failing_recipe_and_goes_on() {
+    use morphofft::{Layout::Interleaved, Limits, Plan, Precision, Problem};
+    let folder = tempfile::tempdir().unwrap();
+    let [tuning, recipes, log] = ["tuning.json", "recipes", "log"].map(|name| folder.path().join(name));
+    let longer = Problem::dense(Precision::Single, Interleaved, Interleaved, &[1 << 20], 1);
+    let misfit = Plan::new(&longer, &Limits::SMALL_GPU, false).unwrap().recipe().clone();
+    std::fs::write(&recipes, serde_json::json!({ "case": "c2r:f64:9:5:inplace", "recipe": misfit }).to_string())
+        .unwrap();
+    let command = format!("tune --dry-run --no-reference --recipes {} --log {}", recipes.display(), log.display());
+    let output = run_with(&[("MORPHOFFT_TUNING", tuning.to_str().unwrap())], &command);
+    assert_outcome(output, false, &["FAILED c2r:f64:9:5:inplace", "| c2r:f64:9:5:inplace | ", "1 of 2 candidates"]);
+    assert_eq!(Vec::from_iter(json_lines(&log).iter().map(|line| line["right"] == true)), [false, true]);
+    assert!(!tuning.exists());
+}

@@ -9,6 +9,13 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::{Arc, Weak};
 
+/// Where a new engine finds what earlier processes have left.
+#[derive(Clone)]
+pub struct Files {
+    pub cache_folder: Option<PathBuf>,
+    pub tuning_file: Option<PathBuf>,
+}
+
 /// Lives while any plan of the context does.
 pub struct SharedContext {
     /// A lock per device, since starting an engine may compile a trial kernel.
@@ -52,14 +59,18 @@ impl SharedContext {
 
     /// # Safety
     /// The device must belong to this context.
-    pub unsafe fn engine(self: &Arc<Self>, device: Device, cache_folder: Option<PathBuf>) -> Result<Engine> {
+    pub unsafe fn engine(self: &Arc<Self>, device: Device, files: &Files) -> Result<Engine> {
         self.become_latest();
         let slot = self.engines.lock().entry(device).or_default().clone();
         let mut slot = slot.lock();
-        match &*slot {
-            Some(engine) => Ok(engine.clone()),
-            None => Ok(slot.insert(unsafe { Engine::new(self.opencl.get(), device.get(), cache_folder) }?).clone()),
+        if let Some(engine) = &*slot {
+            return Ok(engine.clone());
         }
+        let mut engine = unsafe { Engine::new(self.opencl.get(), device.get(), files.cache_folder.clone()) }?;
+        if let Some(file) = &files.tuning_file {
+            engine = engine.with_tuning(file);
+        }
+        Ok(slot.insert(engine).clone())
     }
 
     fn become_latest(self: &Arc<Self>) {

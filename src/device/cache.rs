@@ -107,3 +107,80 @@ fn is_private(metadata: &Metadata) -> bool {
 fn is_private(_: &Metadata) -> bool {
     true
 }
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+    use std::os::unix::fs::PermissionsExt;
+
+    fn cache() -> (tempfile::TempDir, PathBuf, DiskCache) {
+        let parent = tempfile::tempdir().unwrap();
+        let folder = parent.path().join("cache");
+        (parent, folder.clone(), DiskCache(Some(folder)))
+    }
+
+    #[test]
+    fn a_damaged_or_renamed_file_is_not_loaded() {
+        let (_parent, folder, cache) = cache();
+        let (stored, other) = (key(&["ab", "c"]), key(&["a", "bc"]));
+        cache.store(&stored, b"binary");
+        assert_eq!(cache.load(&stored).unwrap(), b"binary");
+        let good = fs::read(file_path(&folder, &stored)).unwrap();
+        fs::write(file_path(&folder, &other), &good).unwrap();
+        assert_eq!(cache.load(&other), None);
+        for index in 0..good.len() {
+            let mut flipped = good.clone();
+            flipped[index] ^= 1;
+            for damaged in [&good[..index], &flipped] {
+                fs::write(file_path(&folder, &stored), damaged).unwrap();
+                assert_eq!(cache.load(&stored), None);
+            }
+        }
+    }
+
+    #[test]
+    fn what_others_can_write_is_not_loaded() {
+        let (_parent, folder, cache) = cache();
+        let key = key(&["source"]);
+        cache.store(&key, b"binary");
+        for path in [file_path(&folder, &key), folder] {
+            for (mode, is_loaded) in [(0o720, false), (0o702, false), (0o755, true)] {
+                fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
+                assert_eq!(cache.load(&key).is_some(), is_loaded);
+            }
+        }
+    }
+
+    #[test]
+    fn readers_never_see_half_a_file() {
+        let (_parent, _, cache) = cache();
+        let key = key(&["source"]);
+        std::thread::scope(|scope| {
+            for byte in 0..4 {
+                let cache = &cache;
+                scope.spawn(move || {
+                    for _ in 0..50 {
+                        cache.store(&key, &[byte; 50_000]);
+                        assert_eq!(cache.load(&key).unwrap().len(), 50_000);
+                    }
+                });
+            }
+        });
+    }
+
+    #[test]
+    fn trimming_takes_the_longest_unused_of_our_files() {
+        let (_parent, folder, cache) = cache();
+        let keys = ["oldest", "older", "old", "new"].map(|name| key(&[name]));
+        for (days, key) in (1..).zip(&keys) {
+            cache.store(key, b"binary");
+            let time = SystemTime::UNIX_EPOCH + Duration::from_secs(days * 86_400);
+            File::open(file_path(&folder, key)).unwrap().set_modified(time).unwrap();
+        }
+        fs::write(folder.join("notes"), [0; 20_000]).unwrap();
+        cache.load(&keys[0]).unwrap();
+        trim(&folder, 2 * 4096).unwrap();
+        assert_eq!(keys.map(|key| cache.load(&key).is_some()), [true, false, false, true]);
+        assert!(folder.join("notes").exists());
+    }
+}

@@ -34,12 +34,13 @@ pub fn usable_local_bytes(device: &Device, sizes: impl Iterator<Item = u64>) -> 
     bytes
 }
 
-pub(super) fn passes(device: &Device, bytes: u64) -> Result<bool> {
+fn passes(device: &Device, bytes: u64) -> Result<bool> {
     // Enough groups that any two which wrongly shared a compute unit's memory would meet.
-    let (words, groups) = ((bytes / 4) as u32, 4 * device.limits().compute_units);
+    let groups = 4 * device.limits().compute_units;
+    let words = (bytes / 4) as u32;
     let threads = THREADS.min(device.limits().group_size);
     let mut kernel =
-        device.kernel(&format!("#define WORDS {words}\n#define THREADS {threads}\n{SOURCE}"), "trial", 0)?;
+        device.kernel(&format!("#define WORDS {}\n#define THREADS {threads}\n{SOURCE}", bytes / 4), "trial", 0)?;
     let sums = Buffer::zeroed(device.context(), 4 * u64::from(groups))?;
     // SAFETY: the device is the context's, both objects outlive the blocking read, and each group writes one word.
     let queue = unsafe { OwnedQueue::new(device.context(), device.id()) }?;
@@ -53,4 +54,31 @@ pub(super) fn passes(device: &Device, bytes: u64) -> Result<bool> {
     let first = (0..words).map(term).fold(0, u32::wrapping_add);
     // The weights are the first odd numbers, whose sum is a square.
     Ok((0..groups).map(|group| first.wrapping_add(group.wrapping_mul(words.wrapping_pow(2)))).eq(found))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use opencl3::context::Context;
+    use opencl3::device::{CL_DEVICE_TYPE_ALL, get_all_devices};
+
+    #[test]
+    fn a_size_is_tried_once_and_a_failed_one_is_passed_over() {
+        let id = get_all_devices(CL_DEVICE_TYPE_ALL).unwrap()[0];
+        let (context, folder) = (Context::from_device(&id.into()).unwrap(), tempfile::tempdir().unwrap());
+        let open = || {
+            // SAFETY: the context is live and was made from this device.
+            let mut device = unsafe { Device::new(context.get(), id, Some(folder.path().join("cache"))) }.unwrap();
+            device.description.limits.local_bytes = 4096;
+            device
+        };
+        // No compiler accepts an array of the first size.
+        let sizes = [u64::MAX, 16 << 10, 8 << 10];
+        assert_eq!(usable_local_bytes(&open(), sizes.into_iter()), 16 << 10);
+        let second = open();
+        let programs = second.programs.lock().len();
+        assert_eq!(usable_local_bytes(&second, sizes.into_iter()), 16 << 10);
+        assert_eq!(second.programs.lock().len(), programs);
+        assert_eq!(usable_local_bytes(&second, sizes[..1].iter().copied()), 4096);
+    }
 }

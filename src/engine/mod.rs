@@ -14,10 +14,10 @@ pub use transform::Transform;
 
 use crate::device::Device;
 use crate::plan::{Plan, Recipe, Route};
-use crate::{Limits, Problem, Result, codegen};
+use crate::{Limits, Problem, Result, Tuning, codegen};
 use baker::{Baker, Request};
 use opencl3::types::{cl_context, cl_device_id};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// Choices that change how a problem is solved, never its result.
@@ -39,17 +39,26 @@ pub fn default_cache_folder() -> Option<PathBuf> {
 /// One device of one context, with the kernels recently compiled for it. Clones share them.
 /// It retains the context until the last clone and the last transform are dropped.
 #[derive(Clone)]
-pub struct Engine(Arc<Baker>);
+pub struct Engine {
+    baker: Arc<Baker>,
+    tuning: Arc<Tuning>,
+}
 
 impl Engine {
     /// # Safety
     /// Both handles must be live, and the device must belong to the context.
     pub unsafe fn new(context: cl_context, device: cl_device_id, cache_folder: Option<PathBuf>) -> Result<Self> {
-        Ok(Self(Arc::new(Baker::new(unsafe { Device::new(context, device, cache_folder) }?))))
+        let device = unsafe { Device::new(context, device, cache_folder) }?;
+        Ok(Self { baker: Arc::new(Baker::new(device)), tuning: Arc::default() })
+    }
+
+    /// Makes bakes follow the recipes that a tuning file has for this device.
+    pub fn with_tuning(self, file: &Path) -> Self {
+        Self { tuning: Arc::new(Tuning::load(file, self.baker.device.name())), ..self }
     }
 
     pub fn limits(&self) -> Limits {
-        self.0.device.limits()
+        self.baker.device.limits()
     }
 
     /// Validates, plans and compiles. Threads may bake at once, and no caller's queue is touched.
@@ -60,7 +69,14 @@ impl Engine {
             route: if options.avoid_scratch { Route::AvoidScratch } else { Route::Direct },
             recipe: options.recipe.clone(),
         };
-        Transform::new(self.0.clone(), request)
+        // A stored recipe is only advice: another version or driver may no longer be able to follow it.
+        if let Some(recipe) = self.tuning.recipe(problem).filter(|_| *options == Options::default())
+            && let Ok(tuned) =
+                Transform::new(self.baker.clone(), Request { recipe: Some(recipe.clone()), ..request.clone() })
+        {
+            return Ok(tuned);
+        }
+        Transform::new(self.baker.clone(), request)
     }
 }
 

@@ -1,17 +1,20 @@
-//! The `morphofft` tool: lists devices, and explains, checks and times transforms.
+//! The `morphofft` tool: lists devices, and explains, checks, times and tunes transforms.
 
 mod case;
 mod commands;
+mod copy;
 mod draw;
 mod measure;
+mod selection;
 mod session;
 mod strides;
 #[cfg(test)]
 mod tests;
 mod verify;
+mod workers;
 
 use clap::Parser;
-use commands::{bench, check, demo, devices, explain};
+use commands::{bench, check, demo, devices, explain, tune};
 use std::process::ExitCode;
 
 /// Fast Fourier transforms on OpenCL devices.
@@ -31,6 +34,9 @@ enum Command {
     /// Time transforms beside a copy of their data and beside other libraries.
     #[command(after_help = case::SYNTAX)]
     Bench(bench::Arguments),
+    /// Time the planner's candidates for transforms, and store the fastest for later bakes.
+    #[command(after_help = case::SYNTAX)]
+    Tune(tune::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +46,7 @@ fn main() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Demo(choice) => demo::run(&choice),
         Command::Bench(arguments) => bench::run(&arguments),
+        Command::Tune(arguments) => tune::run(&arguments),
     };
     outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

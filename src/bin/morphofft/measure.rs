@@ -10,27 +10,40 @@ use morphofft::{End, Precision, Transform};
 use std::borrow::Cow;
 use std::time::Instant;
 
-const BURSTS: usize = 5;
-const BURST_SECONDS: f64 = 0.01;
 const MOST_CALLS: f64 = 1000.0;
 /// Buffers are whole multiples of this many bytes.
 pub const GRAIN: usize = 4096;
 
-/// The median seconds per call over a few bursts of calls, each ended by `finish`.
-pub fn seconds_per_call(call: &dyn Fn() -> Result<()>, finish: &dyn Fn() -> Result<()>) -> Result<f64> {
-    let burst = |calls: usize| -> Result<f64> {
-        let started = Instant::now();
-        (0..calls).try_for_each(|_| call())?;
+/// How much time a measurement may take.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    bursts: usize,
+    burst_seconds: f64,
+    /// A call slower than this gets a single burst.
+    patience_seconds: f64,
+}
+
+impl Pace {
+    pub const CAREFUL: Self = Self { bursts: 5, burst_seconds: 0.01, patience_seconds: f64::INFINITY };
+    pub const BRISK: Self = Self { bursts: 3, burst_seconds: 0.0012, patience_seconds: 0.005 };
+
+    /// The median seconds per call over a few bursts of calls, each ended by `finish`.
+    pub fn seconds_per_call(self, call: &dyn Fn() -> Result<()>, finish: &dyn Fn() -> Result<()>) -> Result<f64> {
+        let burst = |calls: usize| -> Result<f64> {
+            let started = Instant::now();
+            (0..calls).try_for_each(|_| call())?;
+            finish()?;
+            Ok(started.elapsed().as_secs_f64() / calls as f64)
+        };
+        let calls_to_fill = |seconds: f64| (self.burst_seconds / seconds).round().clamp(1.0, MOST_CALLS) as usize;
         finish()?;
-        Ok(started.elapsed().as_secs_f64() / calls as f64)
-    };
-    let calls_to_fill = |seconds: f64| (BURST_SECONDS / seconds).clamp(1.0, MOST_CALLS) as usize;
-    finish()?;
-    // These two bursts also warm up. The first overestimates a short call by the cost of `finish`.
-    let calls = calls_to_fill(burst(calls_to_fill(burst(1)?))?);
-    let mut times = (0..BURSTS).map(|_| burst(calls)).collect::<Result<Vec<_>>>()?;
-    times.sort_by(f64::total_cmp);
-    Ok(times[BURSTS / 2])
+        // These two bursts also warm up. The first overestimates a short call by the cost of `finish`.
+        let estimate = burst(calls_to_fill(burst(1)?))?;
+        let bursts = if estimate > self.patience_seconds { 1 } else { self.bursts };
+        let mut times = (0..bursts).map(|_| burst(calls_to_fill(estimate))).collect::<Result<Vec<_>>>()?;
+        times.sort_by(f64::total_cmp);
+        Ok(times[bursts / 2])
+    }
 }
 
 /// A case that can be timed: packed, with one buffer for each side.
@@ -58,7 +71,7 @@ impl Workload {
         self.trial.problem.bytes(end) as usize
     }
 
-    fn buffer_bytes(&self) -> usize {
+    pub fn buffer_bytes(&self) -> usize {
         self.bytes(End::Input).max(self.bytes(End::Output)).next_multiple_of(GRAIN)
     }
 }
@@ -80,8 +93,12 @@ impl Signals {
         })))
     }
 
+    pub fn whole(&self, precision: Precision) -> &[u8] {
+        &self.0[precision as usize]
+    }
+
     pub fn of(&self, workload: &Workload) -> Cow<'_, [u8]> {
-        let mut signal = Cow::from(&self.0[workload.precision() as usize][..workload.buffer_bytes()]);
+        let mut signal = Cow::from(&self.whole(workload.precision())[..workload.buffer_bytes()]);
         if workload.case.kind == Kind::ComplexToReal {
             make_hermitian(signal.to_mut(), &workload.case);
         }
@@ -137,10 +154,15 @@ impl<'a> OpenClArena<'a> {
         Ok(Self { session, input: allocate()?, output: allocate()?, signal: allocate()? })
     }
 
+    /// The buffer that holds a workload's result.
+    pub fn result(&self, workload: &Workload) -> &Buffer {
+        if workload.in_place() { &self.input } else { &self.output }
+    }
+
     /// Queues a workload through the Rust interface.
-    pub fn enqueue(&self, transform: &Transform, workload: &Workload) -> Result<()> {
+    pub fn enqueue(&self, transform: &Transform, workload: &Workload, scratch: Option<&Buffer>) -> Result<()> {
         let [input, output] = [&self.input, &self.output].map(std::slice::from_ref);
-        let operands = Operands { input, output, ..Default::default() };
+        let operands = Operands { input, output, scratch, ..Default::default() };
         self.session.enqueue(transform, workload.trial.direction, workload.trial.scale, &operands)
     }
 }
@@ -179,7 +201,7 @@ pub fn measure(
     call: &dyn Fn() -> Result<()>,
 ) -> Result<Measurement> {
     arena.reset(workload)?;
-    let seconds = seconds_per_call(call, &|| arena.finish())?;
+    let seconds = Pace::CAREFUL.seconds_per_call(call, &|| arena.finish())?;
     // These calls consumed their input, as most libraries' c2r does, so only a fresh one can be judged.
     if workload.in_place() || workload.case.kind == Kind::ComplexToReal {
         arena.reset(workload)?;

@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use anyhow::{Context as _, Result};
+use clap::ValueEnum;
 use morphofft::{Call, Direction, Engine, Limits, Options, Transform};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
@@ -68,6 +69,13 @@ pub struct DeviceChoice {
 }
 
 impl DeviceChoice {
+    /// The options that make a worker, or a user who repeats a failure, plan in the same way.
+    pub fn as_options(&self, limits: Option<PretendLimits>) -> Vec<String> {
+        let limits = limits.and_then(|limits| limits.to_possible_value());
+        let limits = limits.map(|value| format!("--limits={}", value.get_name()));
+        self.device.iter().map(|device| format!("--device={device}")).chain(limits).collect()
+    }
+
     pub fn find(&self) -> Result<Listed> {
         let wanted = self.device.as_deref().unwrap_or("0");
         let mut devices = list_devices()?.into_iter();
@@ -80,7 +88,7 @@ impl DeviceChoice {
 }
 
 /// Limits to plan for in place of the device's own, which reach kernels that it would not choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum PretendLimits {
     /// An NVIDIA H100
     LargeGpu,
@@ -101,9 +109,7 @@ impl PretendLimits {
 }
 
 pub fn planning_options(pretend: Option<PretendLimits>, avoid_scratch: bool) -> Options {
-    let mut options = Options::default();
-    (options.limits, options.avoid_scratch) = (pretend.map(PretendLimits::limits), avoid_scratch);
-    options
+    Options { limits: pretend.map(PretendLimits::limits), avoid_scratch, recipe: None }
 }
 
 /// The buffers of one run of a transform. In place, `output` is not used.

@@ -101,7 +101,7 @@ impl Plan {
         let problem = target.share.of(&self.settings.problem()?);
         let config = session::config();
         // SAFETY: a target's device comes from the plan's context or from one of its queues.
-        let engine = unsafe { self.context.engine(target.device, config.cache_folder) }?;
+        let engine = unsafe { self.context.engine(target.device, &config.files) }?;
         let options = Options { avoid_scratch: config.avoid_scratch, ..Options::default() };
         let transform = Arc::new(engine.bake(&problem, &options)?);
         let (lengths, batch) = (&self.settings.lengths, problem.loops.last().map_or(1, |batch| batch.len));

@@ -1,14 +1,14 @@
 //! What holds from the first Setup to the last Teardown.
 
-use crate::capi::contexts;
-use crate::default_cache_folder;
+use crate::capi::contexts::{self, Files};
+use crate::{default_cache_folder, default_tuning_file};
 use parking_lot::Mutex;
 use std::env::var_os;
 use std::path::PathBuf;
 
 #[derive(Clone)]
 pub struct Config {
-    pub cache_folder: Option<PathBuf>,
+    pub files: Files,
     pub avoid_scratch: bool,
     pub dump_kernels: bool,
 }
@@ -17,8 +17,9 @@ impl Config {
     fn from_environment(dump_kernels: bool) -> Self {
         // The cache deletes old files, so it keeps to a folder of its own inside the user's.
         let chosen = var_os("CLFFT_CACHE_PATH").filter(|path| !path.is_empty());
+        let cache_folder = chosen.map(|path| PathBuf::from(path).join("morphofft")).or_else(default_cache_folder);
         Self {
-            cache_folder: chosen.map(|path| PathBuf::from(path).join("morphofft")).or_else(default_cache_folder),
+            files: Files { cache_folder, tuning_file: default_tuning_file() },
             avoid_scratch: var_os("CLFFT_REQUEST_LIB_NOMEMALLOC").is_some(),
             dump_kernels,
         }

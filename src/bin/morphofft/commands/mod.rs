@@ -5,3 +5,4 @@ pub mod check;
 pub mod demo;
 pub mod devices;
 pub mod explain;
+pub mod tune;

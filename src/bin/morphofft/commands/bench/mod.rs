@@ -1,15 +1,14 @@
 //! `morphofft bench`
 
 mod clfft;
-mod copy;
 mod cuda;
 mod cufft;
 mod library;
 mod report;
 
-use crate::case::{Case, Flag, Kind};
-use crate::draw;
+use crate::copy::CopyKernel;
 use crate::measure::{OpenClArena, Signals, Workload, measure};
+use crate::selection::Selection;
 use crate::session::{DeviceChoice, DeviceKind, Session};
 use crate::verify::accuracy::{self, Expected};
 use anyhow::{Context, Result, bail, ensure};
@@ -24,50 +23,19 @@ const PEER_TOLERANCE: f64 = 100.0;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The transforms to time [default: the built-in list for the device's type]
-    cases: Vec<Case>,
+    #[command(flatten)]
+    selection: Selection,
     /// Also time this library, which has clFFT's or cuFFT's interface; may be repeated
     #[arg(long, value_name = "PATH")]
     against: Vec<PathBuf>,
-    /// Time this many random cases of the listed kinds and sizes
-    #[arg(long, value_name = "COUNT")]
-    random: Option<usize>,
-    /// Decides the random cases
-    #[arg(long, default_value_t = 1)]
-    seed: u64,
-    /// Time the built-in list as well as the other cases asked for
+    /// Use the recipes that `morphofft tune` has stored
     #[arg(long)]
-    listed: bool,
-    /// Run every case in place
-    #[arg(long)]
-    in_place: bool,
-    /// Run every case backward; r2c becomes c2r
-    #[arg(long)]
-    backward: bool,
+    tuned: bool,
     /// Keep the caches of compiled kernels; otherwise plan times are those of a first use
     #[arg(long)]
     warm: bool,
     #[command(flatten)]
     choice: DeviceChoice,
-}
-
-impl Arguments {
-    fn workloads(&self, device: DeviceKind) -> Result<Vec<Workload>> {
-        let mut cases = self.cases.clone();
-        if self.listed || (cases.is_empty() && self.random.is_none()) {
-            cases.extend(draw::listed(device));
-        }
-        let mut rng = fastrand::Rng::with_seed(self.seed);
-        cases.extend((0..self.random.unwrap_or(0)).map(|_| draw::to_time(&mut rng, device)));
-        let flags = [self.in_place.then_some(Flag::InPlace), self.backward.then_some(Flag::Backward)];
-        let adjust = |mut case: Case| {
-            if self.backward && case.kind == Kind::RealToComplex {
-                case.kind = Kind::ComplexToReal;
-            }
-            Workload::new(&case.with(flags.into_iter().flatten()))
-        };
-        cases.into_iter().map(adjust).collect()
-    }
 }
 
 /// Points the kernel caches of Morpho FFT, clFFT, PoCL and NVIDIA's driver at an empty folder.
@@ -84,6 +52,12 @@ fn empty_caches() -> Result<tempfile::TempDir> {
     Ok(folder)
 }
 
+#[allow(unsafe_code)]
+fn ignore_tuning() {
+    // SAFETY: no other thread has started yet.
+    unsafe { std::env::set_var("MORPHOFFT_TUNING", "") };
+}
+
 fn load_peer<'a>(path: &Path, arena: &'a OpenClArena, signals: &Signals) -> Result<Box<dyn Library + 'a>> {
     let shared = Shared::open(path.as_os_str())?;
     let file = path.file_name().unwrap_or_default().to_string_lossy();
@@ -98,6 +72,9 @@ fn load_peer<'a>(path: &Path, arena: &'a OpenClArena, signals: &Signals) -> Resu
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    if !arguments.tuned {
+        ignore_tuning();
+    }
     let _caches = (!arguments.warm).then(empty_caches).transpose()?;
     let session = Session::open(&arguments.choice, None)?;
     if session.listed.kind != DeviceKind::Cpu {
@@ -105,7 +82,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let cores = std::thread::available_parallelism()?.get();
         rayon::ThreadPoolBuilder::new().num_threads(cores - cores / 4).build_global()?;
     }
-    let workloads = arguments.workloads(session.listed.kind)?;
+    let workloads = arguments.selection.workloads(session.listed.kind)?;
     let signals = Signals::new(&session, &workloads)?;
     let arena = OpenClArena::new(&session, &signals)?;
     let mut libraries: Vec<Box<dyn Library>> = vec![Box::new(clfft::ClFft::ours(&arena)?)];
@@ -117,8 +94,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     libraries.iter().map(|library| library.identity()).for_each(|it| println!("- {}: {}", it.name, it.details));
     let names: Vec<_> = libraries.iter().map(|library| library.identity().name.as_str()).collect();
     report::print_header(&names);
-    let bench =
-        Bench { session: &session, signals: &signals, copy: copy::CopyKernel::new(&arena)?, libraries: &libraries };
+    let bench = Bench { session: &session, signals: &signals, copy: CopyKernel::new(&arena)?, libraries: &libraries };
     let (mut rows, mut staging) = (Vec::new(), vec![0; signals.buffer_bytes()]);
     for workload in &workloads {
         let row = bench.row(workload, &mut staging).with_context(|| format!("timing {}", workload.case))?;
@@ -137,7 +113,7 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 struct Bench<'a> {
     session: &'a Session,
     signals: &'a Signals,
-    copy: copy::CopyKernel<'a>,
+    copy: CopyKernel<'a>,
     libraries: &'a [Box<dyn Library + 'a>],
 }
 
@@ -182,7 +158,7 @@ impl Bench<'_> {
         arenas.dedup_by(|a, b| std::ptr::addr_eq(*a, *b));
         arenas.iter().try_for_each(|arena| arena.load(&signal))?;
         let (expected, plans) = self.prepare_all(workload, &signal);
-        let copy_seconds = self.copy.seconds(workload, &signal, staging)?;
+        let copy_seconds = self.copy.checked_seconds(workload, &signal, staging)?;
         let timings = self.libraries.iter().zip(plans).enumerate().map(|(index, (library, prepared))| {
             let Prepared { plan, seconds } = prepared?;
             let found = measure(library.arena(), workload, &expected, staging, &|| plan.enqueue())?;

@@ -1,14 +1,13 @@
 //! `morphofft check`
 
 mod huge;
-mod workers;
 
 use crate::case::{Case, Flag, Kind};
 use crate::draw;
 use crate::session::{DeviceChoice, PretendLimits, Session, planning_options};
 use crate::verify::harness;
+use crate::workers::{self, Verdict};
 use anyhow::{Result, ensure};
-use clap::ValueEnum;
 use morphofft::Precision;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
@@ -89,20 +88,13 @@ impl Arguments {
         cases.extend((0..self.random.unwrap_or(random)).map(|_| draw::to_check(&mut rng)));
         Ok(cases)
     }
-
-    /// The options that a worker, or a user who repeats a failure, needs.
-    fn inherited(&self) -> Vec<String> {
-        let limits = self.limits.and_then(|limits| limits.to_possible_value());
-        let limits = limits.map(|value| format!("--limits={}", value.get_name()));
-        self.choice.device.iter().map(|device| format!("--device={device}")).chain(limits).collect()
-    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.worker {
         // No cache: it is the driver's compiler that is being qualified.
         let session = Session::open(&arguments.choice, None)?;
-        return workers::serve(|case| {
+        return workers::serve(|case: Case| {
             harness::check(&session, &case.trial(), &planning_options(arguments.limits, case.has(Flag::AvoidScratch)))
         });
     }
@@ -126,29 +118,37 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 /// Prints each failure as it is found, and returns their number.
 fn sweep(arguments: &Arguments, cases: &[Case]) -> Result<usize> {
     let started = Instant::now();
-    let options = arguments.inherited();
+    let options = arguments.choice.as_options(arguments.limits);
+    let command = [&["check".into(), "--worker".into()], &options[..]].concat();
     let (mut passed, mut failed, mut worst) = (0, 0, None);
-    workers::distribute(cases, arguments.jobs, &options, Duration::from_secs(arguments.timeout), |case, verdict| {
-        match verdict {
-            Ok(fraction) => {
-                passed += 1;
-                if worst.is_none_or(|(_, largest)| fraction > largest) {
-                    worst = Some((case, fraction));
+    workers::distribute(
+        cases,
+        arguments.jobs,
+        &command,
+        Duration::from_secs(arguments.timeout),
+        |case, verdict: Verdict<f64>| {
+            match verdict {
+                Ok(fraction) => {
+                    passed += 1;
+                    if worst.is_none_or(|(_, largest)| fraction > largest) {
+                        worst = Some((case, fraction));
+                    }
+                    if arguments.verbose {
+                        println!("ok {case}: {fraction:.2} of the error bound");
+                    }
                 }
-                if arguments.verbose {
-                    println!("ok {case}: {fraction:.2} of the error bound");
+                Err(why) => {
+                    failed += 1;
+                    println!("FAILED {case}: {why}\n  {:?}", case.trial());
+                    println!("  repeat with: morphofft check {case} {}", options.join(" "));
                 }
             }
-            Err(why) => {
-                failed += 1;
-                println!("FAILED {case}: {why}\n  {:?}", case.trial());
-                println!("  repeat with: morphofft check {case} {}", options.join(" "));
+            if (passed + failed) % 250 == 0 {
+                eprintln!("{} of {} cases after {:.0?}", passed + failed, cases.len(), started.elapsed());
             }
-        }
-        if (passed + failed) % 250 == 0 {
-            eprintln!("{} of {} cases after {:.0?}", passed + failed, cases.len(), started.elapsed());
-        }
-    })?;
+            Ok(())
+        },
+    )?;
     println!("{passed} passed and {failed} failed in {:.1?}.", started.elapsed());
     if let Some((case, fraction)) = worst {
         println!("The largest error that passed is {fraction:.2} of its bound, in {case}.");

@@ -1,8 +1,7 @@
 //! The floor for any transform: a kernel that reads the input once and writes it once.
 #![allow(unsafe_code)]
 
-use super::library::succeed;
-use crate::measure::{Arena, GRAIN, OpenClArena, Workload, seconds_per_call};
+use crate::measure::{Arena, GRAIN, OpenClArena, Pace, Workload};
 use anyhow::{Context, Result, anyhow, ensure};
 use morphofft::End;
 use opencl3::kernel::Kernel;
@@ -35,8 +34,16 @@ impl<'a> CopyKernel<'a> {
     }
 
     /// Times the copy of a workload's input, which is the start of `signal`, and checks it.
-    pub fn seconds(&self, workload: &Workload, signal: &[u8], staging: &mut [u8]) -> Result<f64> {
-        let bytes = workload.bytes(End::Input).next_multiple_of(GRAIN);
+    pub fn checked_seconds(&self, workload: &Workload, signal: &[u8], staging: &mut [u8]) -> Result<f64> {
+        let seconds = self.seconds(workload, Pace::CAREFUL)?;
+        let copied = &mut staging[..copied_bytes(workload)];
+        self.arena.read(End::Output, copied)?;
+        ensure!(signal.starts_with(copied), "the device does not copy correctly");
+        Ok(seconds)
+    }
+
+    pub fn seconds(&self, workload: &Workload, pace: Pace) -> Result<f64> {
+        let bytes = copied_bytes(workload);
         let (queue, kernel, items) = (self.arena.session.queue.get(), self.kernel.get(), bytes / ITEM_BYTES);
         // opencl3's own call always makes an event, which would slow the shortest copies.
         let opencl = cl3::load_library().as_ref().ok().context("OpenCL is not loaded")?;
@@ -52,12 +59,14 @@ impl<'a> CopyKernel<'a> {
                 null(),
                 null_mut(),
             );
-            succeed("clEnqueueNDRangeKernel", status.context("OpenCL lacks clEnqueueNDRangeKernel")?)
+            ensure!(status == Some(0), "the copy kernel did not launch: status {status:?}");
+            Ok(())
         };
         self.arena.reset(workload)?;
-        let seconds = seconds_per_call(&launch, &|| self.arena.finish())?;
-        self.arena.read(End::Output, &mut staging[..bytes])?;
-        ensure!(staging[..bytes] == signal[..bytes], "the device does not copy correctly");
-        Ok(seconds)
+        pace.seconds_per_call(&launch, &|| self.arena.finish())
     }
+}
+
+fn copied_bytes(workload: &Workload) -> usize {
+    workload.bytes(End::Input).next_multiple_of(GRAIN)
 }
