@@ -6,6 +6,7 @@ mod device;
 mod engine;
 mod error;
 mod limits;
+mod math;
 mod pass;
 mod plan;
 mod problem;

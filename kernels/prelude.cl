@@ -1,0 +1,45 @@
+// All that generated code needs of OpenCL C beyond plain C. `real`, `real2` and `index_t` are defined before it.
+
+#define KERNEL(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
+#define HELPER static inline
+#define GLOBAL __global
+#define LOCAL __local
+#define ITEM ((uint)get_local_id(0))
+#define GROUP ((index_t)get_group_id(0))
+#define PAIR(x, y) ((real2)(x, y))
+#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
+#define SYNC_ALL barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+
+#ifdef MORPHO_PTX
+#define ROLLED _Pragma("unroll 1")
+#define DEFINE_LOAD(name, hint)                                                                                    \
+    HELPER real2 name(GLOBAL const real2 *p) {                                                                     \
+        real x, y;                                                                                                 \
+        __asm__ volatile("ld.global" hint ".v2." PTX_TYPE " {%0, %1}, [%2];"                                       \
+                         : "=" PTX_REGISTER(x), "=" PTX_REGISTER(y)                                                \
+                         : "l"(p));                                                                                \
+        return PAIR(x, y);                                                                                         \
+    }
+#if KNOBS & 1
+DEFINE_LOAD(morpho_load_once, "")
+#else
+DEFINE_LOAD(morpho_load_once, ".cs")
+#endif
+#if KNOBS & 2
+DEFINE_LOAD(morpho_load_handoff, ".lu")
+#else
+DEFINE_LOAD(morpho_load_handoff, ".cg")
+#endif
+HELPER void morpho_store_once(GLOBAL real2 *p, real2 v) {
+#if KNOBS & 4
+    *p = v;
+#else
+    __asm__ volatile("st.global.cs.v2." PTX_TYPE " [%0], {%1, %2};" ::"l"(p), PTX_REGISTER(v.x), PTX_REGISTER(v.y));
+#endif
+}
+#else
+#define ROLLED
+#define morpho_load_once(p) (*(p))
+#define morpho_load_handoff(p) (*(p))
+#define morpho_store_once(p, v) (*(p) = (v))
+#endif

@@ -1,0 +1,180 @@
+//! Loads from and stores to global memory: storage, callbacks, windows, folding, direction and scale.
+
+use super::body::{ALWAYS, Condition};
+use super::callbacks;
+use super::columns::Point;
+use super::context::{Context, Parameter};
+use super::index::{Index, UNBOUNDED};
+use super::scalar::{Complex, Real};
+use crate::pass::{Access, Buffer, Fold, Reuse, Storage};
+use crate::problem::End;
+
+/// One access of a pass.
+pub struct Memory<'a> {
+    pub context: &'a Context<'a>,
+    pub access: &'a Access,
+}
+
+/// Where a point is kept.
+struct Location<'a> {
+    address: Index<'a>,
+    exists: Condition,
+    conjugated: Condition,
+}
+
+impl<'a> Memory<'a> {
+    fn buffer(&self, plane: usize) -> &'static str {
+        let (parameter, name) = match self.access.buffer {
+            Buffer::Side(End::Input) => (Parameter::Input(plane), ["input", "input_im"][plane]),
+            Buffer::Side(End::Output) => (Parameter::Output(plane), ["output", "output_im"][plane]),
+            Buffer::Scratch => (Parameter::Scratch, "scratch"),
+        };
+        self.context.parameter(parameter, "GLOBAL real *", name)
+    }
+
+    fn offset(&self) -> Index<'a> {
+        match self.access.buffer {
+            Buffer::Side(End::Input) => self.context.argument("input_offset", self.access.offset, UNBOUNDED),
+            Buffer::Side(End::Output) => self.context.argument("output_offset", self.access.offset, UNBOUNDED),
+            Buffer::Scratch => self.context.body.constant(self.access.offset),
+        }
+    }
+
+    /// The call of the side's callback, if it has one, with these last arguments.
+    fn callback(&self, at: &Index<'a>, value: &str) -> Option<String> {
+        let Buffer::Side(end) = self.access.buffer else { return None };
+        self.context.problem.side(end).callback.as_ref()?;
+        let planes = if self.access.storage == Storage::Planar { 0..2 } else { 0..1 };
+        let buffers: Vec<_> = planes.map(|plane| self.buffer(plane)).collect();
+        Some(callbacks::call(self.context, end, &buffers.join(", "), &at.to_string(), value))
+    }
+
+    fn pair_at(&self, at: &Index) -> String {
+        self.context.element("GLOBAL real2 *", self.buffer(0), at)
+    }
+
+    fn real_at(&self, plane: usize, at: &Index) -> String {
+        // A handoff must not be served from a cache that another work-group cannot see.
+        let kind = if self.access.reuse == Reuse::Handoff { "GLOBAL volatile real *" } else { "GLOBAL real *" };
+        self.context.element(kind, self.buffer(plane), at)
+    }
+
+    /// Starts a load, which gives zero unless `condition` holds.
+    fn fetch(&self, address: Index<'a>, condition: Condition) -> Complex<'a> {
+        let (body, at) = (self.context.body, address + self.offset());
+        let guarded = |kind: &str, text: String| match condition {
+            Condition::Var(var) => body.declare(kind, format!("{var} ? {text} : ({kind})0")),
+            Condition::Known(_) => body.declare(kind, text),
+        };
+        let real = |plane, at: &Index<'a>| {
+            body.real(guarded("real", self.callback(at, "").unwrap_or_else(|| self.real_at(plane, at))).to_string())
+        };
+        if condition == Condition::Known(false) {
+            return body.zero();
+        }
+        match (self.access.storage, self.callback(&at, "")) {
+            (Storage::Real, _) => Complex { re: real(0, &at), ..body.zero() },
+            (Storage::RealPairs { gap }, _) => Complex { re: real(0, &at), im: real(0, &(at.clone() + gap)) },
+            (_, Some(call)) => body.unpack(guarded("real2", call)),
+            (Storage::Planar, None) => Complex { re: real(0, &at), im: real(1, &at) },
+            (Storage::Interleaved, None) => body.unpack(guarded(
+                "real2",
+                match self.access.reuse {
+                    Reuse::Unknown => self.pair_at(&at),
+                    Reuse::Never => format!("morpho_load_once(&{})", self.pair_at(&at)),
+                    Reuse::Handoff => format!("morpho_load_handoff(&{})", self.pair_at(&at)),
+                },
+            )),
+        }
+    }
+
+    fn put(&self, address: Index<'a>, value: Complex<'a>) {
+        let (body, at) = (self.context.body, address + self.offset());
+        let real = |plane, at: &Index<'a>, value: Real| {
+            let call = self.callback(at, &format!(", {value}"));
+            body.line(call.unwrap_or_else(|| format!("{} = {value}", self.real_at(plane, at))) + ";");
+        };
+        match (self.access.storage, self.callback(&at, &format!(", {value}"))) {
+            (Storage::Real, _) => real(0, &at, value.re),
+            (Storage::RealPairs { gap }, _) => {
+                real(0, &at, value.re);
+                real(0, &(at + gap), value.im);
+            }
+            (_, Some(call)) => body.line(call + ";"),
+            (Storage::Planar, None) => {
+                real(0, &at, value.re);
+                real(1, &at, value.im);
+            }
+            (Storage::Interleaved, None) => body.line(match self.access.reuse {
+                Reuse::Never => format!("morpho_store_once(&{}, {value});", self.pair_at(&at)),
+                _ => format!("{} = {value};", self.pair_at(&at)),
+            }),
+        }
+    }
+
+    /// The backward transform is the forward one between two conjugations.
+    fn directed(&self, value: Complex<'a>) -> Complex<'a> {
+        match self.context.problem.real_end() {
+            _ if !self.access.outermost => value,
+            Some(End::Input) => value,
+            Some(End::Output) => value.conj(),
+            None => Complex { im: value.im * self.real_parameter(Parameter::Sign, "direction"), ..value },
+        }
+    }
+
+    fn real_parameter(&self, parameter: Parameter, name: &str) -> Real<'a> {
+        self.context.body.real(self.context.parameter(parameter, "real", name).into())
+    }
+
+    pub fn load_at(&self, address: Index<'a>, condition: Condition) -> Complex<'a> {
+        self.directed(self.fetch(address, condition))
+    }
+
+    pub fn store_at(&self, address: Index<'a>, mut value: Complex<'a>) {
+        if self.access.outermost {
+            let scale = self.real_parameter(Parameter::Scale, "scale");
+            let factor = self.directed(Complex { re: scale, im: scale });
+            value = Complex { re: value.re * factor.re, im: value.im * factor.im };
+        }
+        self.put(address, value);
+    }
+
+    fn locate(&self, point: &Point<'a>) -> Location<'a> {
+        let body = self.context.body;
+        let inside = self.access.window.as_ref().map_or(ALWAYS, |it| point.value(&it.index).below(it.len));
+        let address = point.value(&self.access.address);
+        let Some(Fold { index, residue, row, stride }) = &self.access.fold else {
+            return Location { address, exists: inside, conjugated: Condition::Known(false) };
+        };
+        let bin = point.value(&index.index);
+        let (lower, mirrors) = (bin.below(index.len / 2 + 1), body.not(point.value(residue).is_zero()));
+        let conjugated = body.both(body.not(lower), mirrors);
+        let image = point.value(row) + bin.subtracted_from(index.len) * *stride;
+        let exists = body.both(inside, body.either(lower, mirrors));
+        Location { address: Index::select(conjugated, image, address), exists, conjugated }
+    }
+
+    pub fn load(&self, point: &Point<'a>, condition: Condition) -> Complex<'a> {
+        let body = self.context.body;
+        let Location { address, exists, conjugated } = self.locate(point);
+        let mut value = self.load_at(address, body.both(condition, exists));
+        if let Some(Fold { index, .. }) = &self.access.fold {
+            // Only the result's real part is kept, so a bin counts for its mirror image too, unless it is its own.
+            value.im = Real::select(conjugated, -value.im, value.im);
+            let bin = point.value(&index.index);
+            let middle = body.both(Condition::Known(index.len % 2 == 0), body.not(bin.below(index.len / 2)));
+            value = Complex::select(
+                body.either(bin.is_zero(), middle),
+                Complex { im: value.im * 0.0, ..value },
+                value * 2.0,
+            );
+        }
+        value
+    }
+
+    pub fn store(&self, point: &Point<'a>, mut value: Complex<'a>) {
+        let Location { address, exists, conjugated } = self.locate(point);
+        value.im = Real::select(conjugated, -value.im, value.im);
+        self.context.body.when(exists, || self.store_at(address, value));
+    }
+}

@@ -1,0 +1,55 @@
+//! The forward transform of a few symbolic values, for any length.
+
+use super::scalar::Complex;
+use crate::math::{prime_factors, root};
+
+pub fn dft<'a>(x: &[Complex<'a>]) -> Vec<Complex<'a>> {
+    let factors = prime_factors(x.len() as u64);
+    match *factors {
+        [] => x.to_vec(),
+        [2] => vec![x[0] + x[1], x[0] - x[1]],
+        [_] => odd_prime(x),
+        [prime, ..] => match factors.iter().filter(|&&factor| factor == prime).product::<u64>() as usize {
+            power if power == x.len() => decimated(x, prime as usize),
+            power => coprime(x, power),
+        },
+    }
+}
+
+/// Points `j` and `n - j` share their cosine and have opposite sines, and so do the results.
+fn odd_prime<'a>(x: &[Complex<'a>]) -> Vec<Complex<'a>> {
+    let n = x.len();
+    let pairs: Vec<_> = (1..=n / 2).map(|j| (j, x[j] + x[n - j], x[j] - x[n - j])).collect();
+    let mut result = x.to_vec();
+    for k in 0..=n / 2 {
+        let (mut even, mut odd) = (x[0], x[0] * 0.0);
+        for &(j, sum, difference) in &pairs {
+            let turn = root((j * k) as u128, n as u64);
+            (even, odd) = (even + sum * turn.re, odd + difference * turn.im);
+        }
+        result[k] = even + odd.times_i();
+        result[(n - k) % n] = even - odd.times_i();
+    }
+    result
+}
+
+/// Decimation in time, so that each twiddle's factor folds into the additions after it.
+fn decimated<'a>(x: &[Complex<'a>], radix: usize) -> Vec<Complex<'a>> {
+    let (n, rest) = (x.len(), x.len() / radix);
+    let parts: Vec<_> = (0..radix).map(|j| dft(&x[j..].iter().step_by(radix).copied().collect::<Vec<_>>())).collect();
+    let mut result = x.to_vec();
+    for k in 0..rest {
+        let turned: Vec<_> = (0..radix).map(|j| parts[j][k] * root((j * k) as u128, n as u64)).collect();
+        dft(&turned).into_iter().enumerate().for_each(|(high, value)| result[k + rest * high] = value);
+    }
+    result
+}
+
+/// Coprime factors need no twiddles between them.
+fn coprime<'a>(x: &[Complex<'a>], rows: usize) -> Vec<Complex<'a>> {
+    let (n, columns) = (x.len(), x.len() / rows);
+    let row = |r: usize| dft(&(0..columns).map(|c| x[(r * columns + c * rows) % n]).collect::<Vec<_>>());
+    let done_rows: Vec<_> = (0..rows).map(row).collect();
+    let done: Vec<_> = (0..columns).map(|c| dft(&done_rows.iter().map(|row| row[c]).collect::<Vec<_>>())).collect();
+    (0..n).map(|k| done[k % columns][k % rows]).collect()
+}

@@ -1,0 +1,58 @@
+//! Joins callers' callbacks to a kernel. Their source comes last, where its macros and names cannot disturb ours.
+
+use super::context::{Context, Parameter};
+use crate::pass::Buffer;
+use crate::problem::{Callback, End, Layout, Precision};
+
+fn role(end: End) -> &'static str {
+    if end == End::Input { "load" } else { "store" }
+}
+
+/// The callbacks that the launch's passes call.
+pub fn used<'a>(context: &Context<'a>) -> impl Iterator<Item = (End, &'a Callback)> {
+    let Context { launch, problem, .. } = *context;
+    let touches = move |&end: &End| launch.passes.iter().any(|pass| pass.access(end).buffer == Buffer::Side(end));
+    [End::Input, End::Output]
+        .into_iter()
+        .filter(touches)
+        .filter_map(|end| Some((end, problem.side(end).callback.as_ref()?)))
+}
+
+/// `value` is empty, or a comma and what to store.
+pub fn call(context: &Context, end: End, buffers: &str, at: &str, value: &str) -> String {
+    let (role, parameter) = (role(end), if end == End::Input { Parameter::LoadData } else { Parameter::StoreData });
+    let data = format!("{role}_data");
+    let data = context.parameter(parameter, "GLOBAL uchar *", &data);
+    let has_local = context.problem.side(end).callback.as_ref().is_some_and(|callback| callback.local_bytes > 0);
+    let local = if has_local { format!(", {role}_local") } else { String::new() };
+    format!("morpho_{role}({buffers}, (uint){at}, {data}{value}{local})")
+}
+
+/// The declaration of a callback's local memory, aligned for any type.
+pub fn local_memory(end: End, callback: &Callback) -> Option<String> {
+    let (role, bytes) = (role(end), callback.local_bytes);
+    (bytes > 0).then(|| format!("LOCAL uchar {role}_local[{bytes}] __attribute__((aligned(128)));"))
+}
+
+/// The head and the body of the function through which the kernel calls a callback.
+pub fn wrapper(context: &Context, end: End, callback: &Callback) -> (String, String) {
+    let layout = context.problem.side(end).layout;
+    let real = if context.problem.precision == Precision::Single { "float" } else { "double" };
+    let value = if layout == Layout::Real { real.to_owned() } else { format!("{real}2") };
+    let mut parameters = vec![("__global void *", "morpho_first")];
+    parameters.extend((layout == Layout::Planar).then_some(("__global void *", "morpho_second")));
+    parameters.extend([("uint", "morpho_at"), ("__global void *", "morpho_data")]);
+    parameters.extend((end == End::Output).then_some((&*value, "morpho_value")));
+    parameters.extend((callback.local_bytes > 0).then_some(("__local void *", "morpho_local")));
+    let declared: Vec<_> = parameters.iter().map(|(kind, name)| format!("{kind} {name}")).collect();
+    let pass_on = |&(_, name)| match name {
+        "morpho_value" if layout == Layout::Planar => "morpho_value.s0, morpho_value.s1",
+        _ => name,
+    };
+    let arguments: Vec<_> = parameters.iter().map(pass_on).collect();
+    let (returns, verb) = if end == End::Input { (&*value, "return ") } else { ("void", "") };
+    (
+        format!("static inline {returns} morpho_{}({})", role(end), declared.join(", ")),
+        format!("{{ {verb}{}({}); }}", callback.name, arguments.join(", ")),
+    )
+}

@@ -1,0 +1,76 @@
+//! What all passes of a kernel share: its body, its parameters and its tables.
+
+use super::body::Body;
+use super::index::Index;
+use super::scalar::Complex;
+use super::tables::{Table, Tables};
+use crate::pass::Launch;
+use crate::problem::Problem;
+use std::cell::RefCell;
+
+/// What a kernel's argument must be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Parameter {
+    /// The first or the second buffer of a side.
+    Input(usize),
+    Output(usize),
+    Scratch,
+    Tables,
+    Counters,
+    LoadData,
+    StoreData,
+    /// A real: 1 forward and -1 backward.
+    Sign,
+    Scale,
+    Number(u64),
+}
+
+pub struct Context<'a> {
+    pub problem: &'a Problem,
+    pub launch: &'a Launch,
+    pub body: &'a Body,
+    /// Each with its declaration.
+    pub parameters: RefCell<Vec<(Parameter, String)>>,
+    pub tables: RefCell<Tables>,
+}
+
+impl<'a> Context<'a> {
+    /// Declares a parameter on its first use.
+    pub fn parameter<'n>(&self, parameter: Parameter, kind: &str, name: &'n str) -> &'n str {
+        let (mut parameters, declaration) = (self.parameters.borrow_mut(), format!("{kind} {name}"));
+        if parameters.iter().all(|(_, known)| *known != declaration) {
+            parameters.push((parameter, declaration));
+        }
+        name
+    }
+
+    /// A number that the source does not depend on.
+    pub fn argument(&self, name: &str, value: u64, max: u64) -> Index<'a> {
+        self.body.index(self.parameter(Parameter::Number(value), "ulong", name).into(), max)
+    }
+
+    pub fn item(&self) -> Index<'a> {
+        self.body.index("ITEM".into(), u64::from(self.launch.threads) - 1)
+    }
+
+    /// `base[at]`, written so that neighbouring accesses share a pointer. `kind` is the type of `base`.
+    pub fn element(&self, kind: &'static str, base: &str, at: &Index) -> String {
+        let (variable, constant) = at.split_constant();
+        format!("{}[{constant}]", self.body.pure(kind, format!("({kind}){base} + {variable}")))
+    }
+
+    fn table_element(&self, kind: &'static str, entries_per_value: u64, table: Table, at: Index) -> String {
+        let start = self.tables.borrow_mut().start_of(table) * entries_per_value;
+        let tables = self.parameter(Parameter::Tables, "GLOBAL const real2 *restrict", "tables");
+        self.element(kind, tables, &(at + start))
+    }
+
+    pub fn look_up(&self, table: Table, at: Index) -> Complex<'a> {
+        self.body.unpack(self.body.pure("real2", self.table_element("GLOBAL const real2 *", 1, table, at)))
+    }
+
+    pub fn look_up_index(&self, table: Table, at: Index, max: u64) -> Index<'a> {
+        let per_value = self.problem.precision.complex_bytes() / 4;
+        self.body.index(self.table_element("GLOBAL const uint *", per_value, table, at), max)
+    }
+}

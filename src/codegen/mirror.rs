@@ -1,0 +1,137 @@
+//! The phase that turns the spectrum `Z` of reals taken in pairs into their own spectrum `F`, or back.
+//!
+//! With `a = Z[k]`, `b = conj Z[-k]` and `w = root(k, 2 * pairs)`, `2 F[k]` is `(a + b) - i w (a - b)`, and
+//! `2 conj F[-k]` is the same with a plus. Backward, all values are conjugated, so the same formula serves.
+//! `k` and `-k` run over all axes. Along the halved one, `F` has a last bin that pairs with bin zero.
+
+use super::body::{ALWAYS, Condition};
+use super::columns::{Point, column_rank, mirrored_loops};
+use super::index::Index;
+use super::scalar::Complex;
+use super::transfer::Sweep;
+use super::twiddles::root_at;
+use super::workshop::Workshop;
+use crate::pass::Mirror;
+use crate::problem::End;
+
+/// A bin and its mirror image.
+struct Pair<'a> {
+    cells: [Index<'a>; 2],
+    addresses: [Index<'a>; 2],
+    /// The first one's index along the halved axis.
+    bin: Index<'a>,
+    distinct: Condition,
+}
+
+struct Mirroring<'a, 's> {
+    shop: &'s Workshop<'a>,
+    mirror: &'a Mirror,
+    /// The part that runs only to its middle, where no loop does.
+    halved_part: Option<usize>,
+}
+
+impl<'a> Mirroring<'a, '_> {
+    fn pair(&self, number: Index<'a>, parts: Vec<Index<'a>>) -> (Pair<'a>, Condition) {
+        let (shop, mirror, body) = (self.shop, self.mirror, self.shop.context.body);
+        let column = shop.columns.plain(number.clone());
+        let point = Point { parts, loops: column.loops };
+        let low = |at: Option<usize>| at.map_or(body.constant(0), |at| point.loops[at].clone());
+        let mut image = Point { parts: point.parts.clone(), loops: mirrored_loops(mirror, &point.loops) };
+        let mut ranks = [&point, &image].map(|it| column_rank(mirror, &it.loops));
+        let other_side = ranks[0].less_than(&ranks[1]);
+        let mut axes: Vec<_> = mirror.axes.iter().filter_map(|axis| Some((axis.part?, axis.low))).collect();
+        axes.sort_by_key(|&(part, _)| Some(part) != self.halved_part);
+        for (part, low_loop) in axes {
+            let (at, len) = (&point.parts[part], shop.pass.parts[part].len);
+            image.parts[part] = Index::select(low(low_loop).is_zero(), at.negated(len), at.subtracted_from(len - 1));
+            let [own, other] = ranks;
+            ranks = [own * len + at.clone(), other * len + image.parts[part].clone()];
+        }
+        let image_number = number.clone() + Index::select(other_side, body.constant(shop.pass.width), body.constant(0));
+        let halved = mirror.axes[0];
+        let pair = Pair {
+            cells: [(number, &point), (image_number, &image)]
+                .map(|(at, it)| shop.natural_cell(at, &it.parts, mirror.end)),
+            addresses: [&point, &image].map(|it| it.value(&shop.pass.access(mirror.end).address)),
+            bin: halved.part.map_or(body.constant(0), |part| point.parts[part].clone()) * halved.low_len
+                + low(halved.low),
+            distinct: ranks[0].less_than(&ranks[1]),
+        };
+        (pair, body.both(column.exists, body.not(ranks[1].less_than(&ranks[0]))))
+    }
+
+    /// The addresses of `F[k]` and `F[-k]`, and of the two further bins that exist where `bin` is zero,
+    /// which are their conjugates. Each comes with whether it differs from those before it.
+    fn places(&self, pair: &Pair<'a>) -> [(Index<'a>, Condition); 4] {
+        let body = self.shop.context.body;
+        let ([own, image], at_edge) = (pair.addresses.clone(), pair.bin.is_zero());
+        let to_last = self.mirror.pairs * self.mirror.stride;
+        let extra = body.both(at_edge, pair.distinct);
+        let beyond = Index::select(at_edge, body.constant(to_last), body.constant(0));
+        [
+            (own.clone(), ALWAYS),
+            (image.clone() + beyond, body.either(at_edge, pair.distinct)),
+            (image, extra),
+            (own + to_last, extra),
+        ]
+    }
+
+    fn combine(&self, pair: &Pair<'a>, a: Complex<'a>, image: Complex<'a>) -> [Complex<'a>; 2] {
+        let (pairs, seam) = (self.mirror.pairs, self.mirror.axes[0].low_len);
+        let len = (pair.bin.max() + 1).min(pairs);
+        let turn = root_at(self.shop.context, 2 * pairs, 1, &pair.bin, len, seam);
+        let (sum, turned) = (a + image.conj(), ((a - image.conj()) * turn).times_i());
+        [sum - turned, (sum + turned).conj()]
+    }
+
+    fn store(&self, pair: &Pair<'a>, [a, image]: [Complex<'a>; 2]) {
+        let (body, memory) = (self.shop.context.body, self.shop.memory(End::Output));
+        let [own, other] = self.combine(pair, a, image).map(|value| value * 0.5);
+        for ((address, exists), value) in self.places(pair).into_iter().zip([own, other, own.conj(), other.conj()]) {
+            body.when(exists, || memory.store_at(address, value));
+        }
+    }
+
+    fn load(&self, pair: &Pair<'a>, [a, image]: [Complex<'a>; 2]) {
+        let (body, memory) = (self.shop.context.body, self.shop.memory(End::Input));
+        let [_, (_, has_image), further @ ..] = self.places(pair);
+        let values = [a, Complex::select(has_image, image, a)].map(|value| body.declare("real2", value));
+        // Averaging with the conjugates drops what a real signal's spectrum cannot hold.
+        body.when(pair.bin.is_zero(), || {
+            for ((var, value), (address, exists)) in values.into_iter().zip([a, image]).zip(further) {
+                let mean = (value + memory.load_at(address, exists).conj()) * 0.5;
+                body.line(format!(
+                    "{var} = {};",
+                    Complex::select(exists, mean, Complex { im: value.im * 0.0, ..value })
+                ));
+            }
+        });
+        let [own, other] = self.combine(pair, body.unpack(values[0]), body.unpack(values[1]));
+        self.shop.write(&pair.cells[0], own);
+        body.when(pair.distinct, || self.shop.write(&pair.cells[1], other));
+    }
+}
+
+pub fn write<'a>(shop: &Workshop<'a>, mirror: &'a Mirror) {
+    let (pass, body, sweep) = (shop.pass, shop.context.body, Sweep::new(shop, mirror.end));
+    let longest = mirror.axes.iter().filter_map(|axis| axis.part).max_by_key(|&part| pass.parts[part].len);
+    let halved_part = longest.filter(|_| mirror.halved_loop.is_none());
+    let len = |part| if Some(part) == halved_part { pass.parts[part].len / 2 + 1 } else { pass.parts[part].len };
+    let (lens, this) = (sweep.lens(pass.width, len), Mirroring { shop, mirror, halved_part });
+    let describe = |values| {
+        let (number, parts) = sweep.sort(values);
+        this.pair(number, parts)
+    };
+    if mirror.end == End::Input {
+        let start = |pair: &Pair<'a>, condition| {
+            let [own, image, ..] = this.places(pair);
+            [own, image].map(|(address, exists)| shop.memory(End::Input).load_at(address, body.both(condition, exists)))
+        };
+        shop.spread(&lens, shop.points_at_once().min(16) / 2 + 1, describe, start, |pair, values| {
+            this.load(pair, values)
+        });
+    } else {
+        let start = |pair: &Pair<'a>, condition| pair.cells.each_ref().map(|cell| shop.read(cell, condition));
+        shop.spread(&lens, 3, describe, start, |pair, values| this.store(pair, values));
+    }
+}

@@ -1,0 +1,127 @@
+//! Turns a launch into OpenCL C. Pure: it knows neither the planner nor any device.
+
+mod access;
+mod banks;
+mod body;
+mod butterfly;
+mod callbacks;
+mod columns;
+mod context;
+mod index;
+mod mirror;
+mod scalar;
+mod schedule;
+mod stages;
+mod tables;
+mod tile;
+mod transfer;
+mod twiddles;
+mod workshop;
+
+pub use context::Parameter;
+
+use crate::pass::Launch;
+use crate::problem::{Precision, Problem};
+use body::Body;
+use columns::Columns;
+use context::Context;
+use stages::Butterflies;
+use std::fmt::Write;
+use tables::Tables;
+use tile::{Phase, Tile, Work};
+use workshop::Workshop;
+
+pub const KERNEL_NAME: &str = "morpho_fft";
+
+const PRELUDE: &str = include_str!("../../kernels/prelude.cl");
+const TICKETS: &str = include_str!("../../kernels/tickets.cl");
+
+pub struct Kernel {
+    pub source: String,
+    pub parameters: Vec<Parameter>,
+    tables: Tables,
+}
+
+impl Kernel {
+    /// The contents of the [`Parameter::Tables`] buffer.
+    pub fn table_bytes(&self) -> Vec<u8> {
+        self.tables.bytes()
+    }
+}
+
+pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
+    let body = Body::new(problem.precision);
+    let tables = Tables::new(problem.precision).into();
+    let context = Context { problem, launch, body: &body, parameters: Vec::new().into(), tables };
+    let arrange = |pass| {
+        let tile = Tile::new(pass);
+        let mut phases = tile.phases();
+        let cells = banks::arrange(&tile, &mut phases, problem.precision.complex_bytes());
+        (tile, phases, cells)
+    };
+    let arranged: Vec<_> = launch.passes.iter().map(arrange).collect();
+    if let Some(cells) = arranged.iter().filter(|(_, phases, _)| phases.len() > 1).map(|(.., cells)| cells.count).max()
+    {
+        body.line(format!("LOCAL real2 tile[{cells}];"));
+    }
+    callbacks::used(&context).filter_map(|(end, it)| callbacks::local_memory(end, it)).for_each(|it| body.line(it));
+    schedule::write(&context, |at, unit, number| {
+        let (pass, (tile, phases, cells)) = (&launch.passes[at], &arranged[at]);
+        let columns = Columns { context: &context, pass, unit, tile: number };
+        write_phases(&Workshop { context: &context, pass, tile, cells, columns }, phases);
+    });
+    let source = assemble(&context);
+    let parameters = context.parameters.take().into_iter().map(|(parameter, _)| parameter).collect();
+    Kernel { source, parameters, tables: context.tables.into_inner() }
+}
+
+fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase]) {
+    let is_stage = |at: usize| phases.get(at).is_some_and(|phase| matches!(phase.work, Work::Butterflies { .. }));
+    for (at, phase) in phases.iter().enumerate() {
+        // In place, the first barrier also keeps stores from overtaking other work-items' loads.
+        match at {
+            0 => {}
+            1 => shop.context.body.line("SYNC_ALL;"),
+            _ => shop.context.body.line("SYNC;"),
+        }
+        match (phase.work, &shop.pass.mirror) {
+            (Work::Transfer(end), Some(mirror)) if mirror.end == end => mirror::write(shop, mirror),
+            (Work::Transfer(end), _) => transfer::write(shop, end),
+            (Work::Butterflies { digit, action }, _) => {
+                let (first, last) = (!is_stage(at.wrapping_sub(1)), !is_stage(at + 1));
+                Butterflies { shop, digit, action, first, last }.write(&phase.order);
+            }
+        }
+    }
+}
+
+fn assemble(context: &Context) -> String {
+    let Context { problem, launch, .. } = context;
+    let (extension, real, ptx_type, ptx_register) = match problem.precision {
+        Precision::Single => ("", "float", "f32", 'f'),
+        Precision::Double => ("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", "double", "f64", 'd'),
+    };
+    let index = if launch.wide { "ulong" } else { "uint" };
+    let mut source = format!(
+        "{extension}#define real {real}\n#define real2 {real}2\n#define index_t {index}\n\
+         #define PTX_TYPE \"{ptx_type}\"\n#define PTX_REGISTER \"{ptx_register}\"\n#define KNOBS {}\n{PRELUDE}\n",
+        launch.knobs
+    );
+    source.push_str(launch.fusion.map_or("", |_| TICKETS));
+    let defined = source.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
+    let undefine: String = defined.map(|name| format!("#undef {name}\n")).collect();
+    let wrappers: Vec<_> = callbacks::used(context).map(|(end, it)| callbacks::wrapper(context, end, it)).collect();
+    wrappers.iter().for_each(|(head, _)| _ = writeln!(source, "{head};"));
+    let parameters: Vec<_> = context.parameters.borrow().iter().map(|(_, declaration)| declaration.clone()).collect();
+    let (threads, parameters, body) = (launch.threads, parameters.join(", "), context.body.take_text());
+    _ = writeln!(source, "KERNEL({threads}) {KERNEL_NAME}({parameters}) {{\n{body}}}");
+    if !wrappers.is_empty() {
+        let mut texts: Vec<_> = callbacks::used(context).map(|(_, callback)| &callback.source).collect();
+        texts.dedup();
+        source.push_str(&undefine);
+        // The line numbers in a compiler's log then count from the start of the callback.
+        texts.iter().for_each(|text| _ = writeln!(source, "#line 1\n{text}\n"));
+        wrappers.iter().for_each(|(head, body)| _ = writeln!(source, "{head} {body}"));
+    }
+    source
+}

@@ -1,0 +1,185 @@
+//! A phase of butterflies.
+
+use super::body::{ALWAYS, Condition};
+use super::butterfly::dft;
+use super::columns::Point;
+use super::index::Index;
+use super::scalar::Complex;
+use super::tables::Table;
+use super::tile::{Action, COLUMN};
+use super::twiddles;
+use super::workshop::Workshop;
+use crate::math::prime_factors;
+use crate::pass::Method;
+use crate::problem::End;
+
+pub struct Butterflies<'a> {
+    pub shop: &'a Workshop<'a>,
+    pub digit: usize,
+    pub action: Action,
+    /// Whether no other stage comes before this one, and whether none comes after it.
+    pub first: bool,
+    pub last: bool,
+}
+
+/// One butterfly: the values of all other digits, and its column's coordinates.
+struct Job<'a> {
+    digits: Vec<Index<'a>>,
+    loops: Vec<Index<'a>>,
+}
+
+impl<'a> Butterflies<'a> {
+    fn radix(&self) -> u64 {
+        self.shop.tile.digits[self.digit].len
+    }
+
+    fn part(&self) -> usize {
+        self.shop.tile.digits[self.digit].part.expect("columns are not transformed")
+    }
+
+    fn is_global(&self, end: End) -> bool {
+        (if end == End::Input { self.first } else { self.last }) && !self.shop.pass.access(end).staged
+    }
+
+    /// The sum over some digits of their values in a butterfly's `j`th point, times their weights.
+    fn sum(
+        &self,
+        job: &Job<'a>,
+        j: u64,
+        digits: impl Iterator<Item = usize>,
+        weight: impl Fn(usize) -> u64,
+    ) -> Index<'a> {
+        digits.fold(self.shop.context.body.constant(0), |sum, digit| {
+            sum + (job.digits[digit].clone() + if digit == self.digit { j } else { 0 }) * weight(digit)
+        })
+    }
+
+    fn cell(&self, job: &Job<'a>, j: u64) -> Index<'a> {
+        self.sum(job, j, 0..job.digits.len(), |digit| self.shop.cells.strides[digit])
+    }
+
+    fn point(&self, job: &Job<'a>, j: u64, end: End) -> Point<'a> {
+        let tile = self.shop.tile;
+        let coordinate = |part| self.sum(job, j, tile.digits_of(part), |digit| tile.weight(digit, end));
+        Point { parts: (0..self.shop.pass.parts.len()).map(coordinate).collect(), loops: job.loops.clone() }
+    }
+
+    /// Whether a point is within the chirp's window, and the chirp there.
+    fn chirp(&self, point: &Point<'a>, end: End) -> (Condition, Option<Complex<'a>>) {
+        let outermost = if end == End::Input { self.first } else { self.last };
+        let Some((window, len)) = self.shop.pass.access(end).chirp.as_ref().filter(|_| outermost) else {
+            return (ALWAYS, None);
+        };
+        let (context, at) = (self.shop.context, point.value(&window.index));
+        let inside = at.below(window.len);
+        let at = Index::select(inside, at, context.body.constant(0));
+        (inside, Some(context.look_up(Table::Chirp { len: *len, kept: window.len }, at)))
+    }
+
+    fn fetch(&self, job: &Job<'a>, j: u64, condition: Condition) -> Complex<'a> {
+        let point = self.point(job, j, End::Input);
+        let (inside, chirp) = self.chirp(&point, End::Input);
+        let condition = self.shop.context.body.both(condition, inside);
+        let value = match self.is_global(End::Input) {
+            true => self.shop.memory(End::Input).load(&point, condition),
+            false => self.shop.read(&self.cell(job, j), condition),
+        };
+        chirp.map_or(value, |chirp| value * chirp)
+    }
+
+    fn put(&self, job: &Job<'a>, j: u64, value: Complex<'a>) {
+        let point = self.point(job, j, End::Output);
+        let (inside, chirp) = self.chirp(&point, End::Output);
+        let value = chirp.map_or(value, |chirp| value * chirp);
+        self.shop.context.body.when(inside, || match self.is_global(End::Output) {
+            true => self.shop.memory(End::Output).store(&point, value),
+            false => self.shop.write(&self.cell(job, j), value),
+        });
+    }
+
+    /// The twiddles between this digit and the less significant ones of its axis.
+    fn turn(&self, job: &Job<'a>, values: &mut [Complex<'a>]) {
+        let (tile, rest) = (self.shop.tile, &self.shop.pass.parts[self.part()].rest);
+        let later = tile.digits_of(self.part()).filter(|&digit| digit > self.digit);
+        let within = self.sum(job, 0, later, |digit| tile.digits[digit].time);
+        let at = within * rest.len + self.point(job, 0, End::Input).value(&rest.index);
+        twiddles::turn(self.shop.context, values, &at, tile.digits[self.digit].time * rest.len, rest.len);
+    }
+
+    fn transform(&self, values: &[Complex<'a>]) -> Vec<Complex<'a>> {
+        let results = dft(values);
+        // A prime's results are independent, and each can be stored before the next is begun.
+        if prime_factors(self.radix()).len() > 1 {
+            self.shop.context.body.provide(results.iter().flat_map(|value| value.vars()));
+        }
+        results
+    }
+
+    /// Multiplies bins by the filter's spectrum, whose table is in the order in which work-items read it.
+    fn filter(&self, job: &Job<'a>, order: &[usize], bins: &mut [Complex<'a>]) {
+        let Workshop { context, tile, pass, cells, .. } = self.shop;
+        let digits: Vec<_> = order.iter().copied().filter(|&digit| digit != COLUMN).chain([self.digit]).collect();
+        let weight = |digit| digits.iter().take_while(|&&it| it != digit).map(|&it| tile.digits[it].len).product();
+        let within = self.sum(job, 0, digits.iter().copied(), weight);
+        let frequencies = |rows| digits.iter().map(move |&it| (tile.digits[it].len, tile.digits[it].frequency * rows));
+        let (table, start) = match &pass.parts[0].method {
+            Method::Bluestein { filter, rows } => {
+                let row = self.point(job, 0, End::Input).value(&rows.index);
+                let order = frequencies(rows.len).chain([(rows.len, 1)]).collect();
+                (Table::BluesteinSpectrum { filter: *filter, order }, row * (weight(self.digit) * self.radix()))
+            }
+            _ => (Table::RaderSpectrum { order: frequencies(1).collect() }, context.body.constant(0)),
+        };
+        let sum_of_others = bins[0];
+        for (bin, j) in bins.iter_mut().zip(0..) {
+            *bin = *bin * context.look_up(table.clone(), start.clone() + within.clone() + j * weight(self.digit));
+        }
+        if pass.parts[0].method == Method::Rader {
+            // Point zero adds to every bin, and bin zero is the sum of all points.
+            let spare = job.digits[COLUMN].clone() * cells.strides[COLUMN] + cells.spare;
+            let point_zero = self.shop.read(&spare, within.is_zero());
+            context.body.when(within.is_zero(), || self.shop.write(&spare, point_zero + sum_of_others));
+            bins[0] = bins[0] + point_zero;
+        }
+    }
+
+    fn compute(&self, job: &Job<'a>, order: &[usize], mut values: Vec<Complex<'a>>) -> Vec<Complex<'a>> {
+        let conjugate = |values: Vec<Complex<'a>>| -> Vec<_> { values.into_iter().map(Complex::conj).collect() };
+        if self.action != Action::Backward {
+            values = self.transform(&values);
+            self.turn(job, &mut values);
+        }
+        if self.action == Action::Filter {
+            self.filter(job, order, &mut values);
+        }
+        if self.action != Action::Forward {
+            values = conjugate(values);
+            self.turn(job, &mut values);
+            values = conjugate(self.transform(&values));
+        }
+        values
+    }
+
+    pub fn write(&self, order: &[usize]) {
+        let Workshop { tile, columns, context, .. } = self.shop;
+        let lens: Vec<_> = order.iter().map(|&digit| tile.digits[digit].len).collect();
+        let together = if self.is_global(End::Input) { self.shop.points_at_once() / self.radix() } else { 1 };
+        let describe = |values: Vec<Index<'a>>| {
+            let mut digits = vec![context.body.constant(0); tile.digits.len()];
+            order.iter().zip(values).for_each(|(&digit, value)| digits[digit] = value);
+            let column = columns.any(digits[COLUMN].clone());
+            (Job { digits, loops: column.loops }, column.exists)
+        };
+        let start = |job: &Job<'a>, condition| (0..self.radix()).map(|j| self.fetch(job, j, condition)).collect();
+        let finish = |job: &Job<'a>, values| {
+            let results = self.compute(job, order, values);
+            let mut results: Vec<_> = (0..).zip(results).collect();
+            // A prime makes result j together with result radix - j.
+            if prime_factors(self.radix()).len() == 1 {
+                results.sort_by_key(|&(j, _)| (self.radix() - j).min(j));
+            }
+            results.into_iter().for_each(|(j, value)| self.put(job, j, value));
+        };
+        self.shop.spread(&lens, together, describe, start, finish);
+    }
+}

@@ -1,0 +1,53 @@
+//! A phase that moves points between global and local memory in natural order.
+
+use super::body::ALWAYS;
+use super::columns::Point;
+use super::index::Index;
+use super::workshop::Workshop;
+use crate::problem::End;
+
+/// A tile's parts and, as `None`, its columns, by their stride in global memory.
+pub struct Sweep(Vec<Option<usize>>);
+
+impl Sweep {
+    pub fn new(shop: &Workshop, end: End) -> Self {
+        let mut order: Vec<_> = (0..shop.pass.parts.len()).map(Some).chain([None]).collect();
+        order.sort_by_key(|&part| shop.tile.global_stride(part, end));
+        Self(order)
+    }
+
+    pub fn lens(&self, columns: u64, part_len: impl Fn(usize) -> u64) -> Vec<u64> {
+        self.0.iter().map(|part| part.map_or(columns, &part_len)).collect()
+    }
+
+    /// Sorts values in this order into the column and the parts' coordinates.
+    pub fn sort<'a>(&self, values: Vec<Index<'a>>) -> (Index<'a>, Vec<Index<'a>>) {
+        let mut named: Vec<_> = self.0.iter().zip(values).collect();
+        named.sort_by_key(|&(part, _)| part);
+        let mut values = named.into_iter().map(|(_, value)| value);
+        (values.next().expect("there are columns"), values.collect())
+    }
+}
+
+pub fn write<'a>(shop: &Workshop<'a>, end: End) {
+    let (pass, memory, sweep) = (shop.pass, shop.memory(end), Sweep::new(shop, end));
+    let lens = sweep.lens(pass.width * pass.sides(), |part| pass.parts[part].len);
+    let describe = |values| {
+        let (number, parts) = sweep.sort(values);
+        let column = shop.columns.any(number.clone());
+        ((shop.natural_cell(number, &parts, end), Point { parts, loops: column.loops }), column.exists)
+    };
+    type Job<'a> = (Index<'a>, Point<'a>);
+    if end == End::Input {
+        let load = |(_, point): &Job<'a>, condition| memory.load(point, condition);
+        shop.spread(&lens, shop.points_at_once().min(16), describe, load, |(cell, _), value| shop.write(cell, value));
+    } else {
+        // Only what the last stage wrote is read.
+        let written = |point: &Point<'a>| {
+            pass.store.chirp.as_ref().map_or(ALWAYS, |(it, _)| point.value(&it.index).below(it.len))
+        };
+        let read =
+            |(cell, point): &Job<'a>, condition| shop.read(cell, shop.context.body.both(condition, written(point)));
+        shop.spread(&lens, 4, describe, read, |(_, point), value| memory.store(point, value));
+    }
+}

@@ -1,0 +1,252 @@
+//! One launch as plain data: what the planner decides, and the generator turns into a kernel.
+//!
+//! A pass gives each work-group a *tile*: all points of its [`Part`]s, for `width` neighbouring *columns*.
+//! Columns are numbered through the pass's loops. A part is a factor of one axis's length.
+
+use crate::problem::End;
+
+/// A number that each point of a pass has. A part's counts points on loading, and results on storing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Coordinate {
+    Part(usize),
+    Loop(usize),
+}
+
+/// `coordinate / divisor % modulus * weight`
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Term {
+    pub coordinate: Coordinate,
+    pub divisor: u64,
+    pub modulus: Option<u64>,
+    pub weight: u64,
+}
+
+/// A sum of terms: an address, or an index along an axis.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Form(pub Vec<Term>);
+
+impl Form {
+    /// How far the first step of a coordinate moves.
+    pub fn step(&self, coordinate: Coordinate) -> Option<u64> {
+        self.0.iter().find(|term| term.coordinate == coordinate && term.divisor == 1).map(|term| term.weight)
+    }
+}
+
+/// A form whose values matter below `len`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Range {
+    pub index: Form,
+    pub len: u64,
+}
+
+/// A transform of `len` points as a cyclic convolution, from its first `inputs` points to its first `outputs` bins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bluestein {
+    pub len: u64,
+    pub inputs: u64,
+    pub outputs: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Method {
+    /// Decimation in frequency.
+    Forward,
+    /// Undoes `Forward`, but for its scale.
+    Backward,
+    /// Forward, a product with the chirp's spectrum, and backward. `rows` is the frequency that earlier passes
+    /// produced. The radices may multiply to more than the part's length.
+    Bluestein { filter: Bluestein, rows: Range },
+    /// A prime length as a convolution of one point fewer.
+    Rader,
+    /// Only moves with the tile, so that a reordering can be done in place.
+    Carry,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Part {
+    pub len: u64,
+    pub method: Method,
+    /// The position within the factors of the axis that later passes transform, which the twiddles need.
+    pub rest: Range,
+}
+
+/// One butterfly size. A part's stages come in the order of its digits, most significant first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Stage {
+    pub part: usize,
+    pub radix: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Buffer {
+    Side(End),
+    Scratch,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    Interleaved,
+    Planar,
+    /// Real parts alone.
+    Real,
+    /// Two reals, `gap` apart, stand for one complex value.
+    RealPairs {
+        gap: u64,
+    },
+}
+
+/// When the data of an access is next needed, which steers the caches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reuse {
+    Unknown,
+    Never,
+    /// It passes from one work-group to another within the launch.
+    Handoff,
+}
+
+/// Half a spectrum stands for all `index.len` bins: a bin above the middle is its mirror image's conjugate.
+/// Where `residue` is zero, the mirror images belong to the same column and the upper half is left out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fold {
+    pub index: Range,
+    pub residue: Form,
+    /// The address of bin zero, and the distance between bins.
+    pub row: Form,
+    pub stride: u64,
+}
+
+/// One axis of a [`Mirror`]. Its index is `low + low_len * part`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MirroredAxis {
+    pub part: Option<usize>,
+    pub low: Option<usize>,
+    pub low_len: u64,
+}
+
+/// Converts between the spectrum of reals taken in pairs and their own, by combining each bin with its mirror image.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mirror {
+    /// The side of the pass that holds the real data's spectrum.
+    pub end: End,
+    /// The first is the halved axis, of `pairs` pairs, whose bins are `stride` apart.
+    pub axes: Vec<MirroredAxis>,
+    pub pairs: u64,
+    pub stride: u64,
+    /// The loop that runs only to its middle. The second half of a tile's columns then mirror the first.
+    pub halved_loop: Option<usize>,
+}
+
+/// The loads or the stores of a pass.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Access {
+    pub buffer: Buffer,
+    pub storage: Storage,
+    pub offset: u64,
+    pub address: Form,
+    pub reuse: Reuse,
+    /// Whether this is where the problem's input comes in or its output leaves, so that direction and scale apply.
+    pub outermost: bool,
+    /// Outside it, loads give zero and stores are dropped.
+    pub window: Option<Range>,
+    pub fold: Option<Fold>,
+    /// A window, within which points are multiplied by the chirp of this many points.
+    pub chirp: Option<(Range, u64)>,
+    /// Whether the data goes through local memory in natural order, and not straight to or from a stage.
+    pub staged: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pass {
+    pub parts: Vec<Part>,
+    pub stages: Vec<Stage>,
+    /// The lengths of one unit's loops, fastest first.
+    pub loops: Vec<u64>,
+    /// The loop that goes on from unit to unit, until [`Launch::count`].
+    pub open_loop: usize,
+    pub width: u64,
+    /// Local memory that may be spent on avoiding bank conflicts, in points.
+    pub padding: u64,
+    pub load: Access,
+    pub store: Access,
+    pub mirror: Option<Mirror>,
+}
+
+impl Pass {
+    pub fn access(&self, end: End) -> &Access {
+        if end == End::Input { &self.load } else { &self.store }
+    }
+
+    /// Two where a tile holds each column's mirror image too.
+    pub fn sides(&self) -> u64 {
+        if self.mirror.as_ref().is_some_and(|mirror| mirror.halved_loop.is_some()) { 2 } else { 1 }
+    }
+
+    pub fn tile_points(&self) -> u64 {
+        self.stages.iter().map(|stage| stage.radix).product::<u64>() * self.width * self.sides()
+    }
+
+    pub fn unit_columns(&self) -> u64 {
+        self.loops.iter().product()
+    }
+
+    pub fn unit_tiles(&self) -> u64 {
+        self.unit_columns().div_ceil(self.width)
+    }
+
+    pub fn convolves(&self) -> bool {
+        matches!(self.parts[0].method, Method::Bluestein { .. } | Method::Rader)
+    }
+}
+
+/// How the passes of one launch share it. Work-groups draw tickets that name tiles of each pass in turn,
+/// and a tile waits until the previous pass has finished its unit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fusion {
+    /// The tiles by which a pass trails the previous one. It is at least a unit, so a tile waits only for lower tickets.
+    pub lag: u64,
+    /// The units that scratch holds, if they take turns in it.
+    pub ring: Option<u64>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Launch {
+    pub passes: Vec<Pass>,
+    pub fusion: Option<Fusion>,
+    /// Where the open loop ends. Like offsets, it is an argument and no part of the source.
+    pub count: u64,
+    pub threads: u32,
+    pub groups: u64,
+    /// The most registers that a work-item should use, or zero.
+    pub registers: u32,
+    /// Whether an index can exceed 32 bits.
+    pub wide: bool,
+    pub knobs: u32,
+}
+
+impl Launch {
+    pub fn units(&self) -> u64 {
+        self.count.div_ceil(self.passes[0].loops[self.passes[0].open_loop])
+    }
+
+    /// The tickets that each pass has for a unit.
+    pub fn unit_tickets(&self) -> u64 {
+        self.passes.iter().map(Pass::unit_tiles).max().unwrap_or(1)
+    }
+
+    /// Words for the ticket counter, on a cache line of its own, and for a counter per unit and pass.
+    pub fn counters(&self) -> u64 {
+        self.fusion.map_or(0, |_| Self::FIRST_UNIT_COUNTER + self.units() * self.passes.len() as u64)
+    }
+
+    pub const FIRST_UNIT_COUNTER: u64 = 32;
+}
+
+/// Longer tables of roots are replaced by the product of two short ones.
+pub const ONE_LEVEL_ROOTS: u64 = 1024;
+
+/// A butterfly's twiddle `k` is the product of those for `k % lows` and for the rest of `k`.
+/// Returns `lows`, and the number of twiddles that are loaded.
+pub fn twiddle_rows(radix: u64) -> (u64, u64) {
+    let lows = if radix <= 5 { radix } else { (radix - 1).isqrt() + 1 };
+    (lows, lows + radix.div_ceil(lows) - 2)
+}

@@ -1,0 +1,119 @@
+//! The ways to share a segment's axes among passes.
+
+use super::lengths::{padded_lengths, rough_part};
+use super::recipe::Factor;
+use super::segment::{Overlap, Segment, Spectrum};
+use crate::math::{divisors, prime_factors};
+use crate::problem::{End, Precision};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cut {
+    /// What each pass transforms. A padded axis goes forward through its factors, and then back.
+    pub passes: Vec<Vec<Factor>>,
+    /// See [`super::recipe::PassRecipe::carries`]. Only the first pass reorders, so only it can carry.
+    pub carries: bool,
+}
+
+pub struct Cutter {
+    pub precision: Precision,
+    /// The most points in a tile.
+    pub capacity: u64,
+}
+
+fn points(factors: &[Factor]) -> u64 {
+    factors.iter().map(|factor| factor.len).product()
+}
+
+impl Cutter {
+    /// What the next pass can take of `left`: whole axes and then a factor of one. A convolution is alone in its
+    /// tile, and last in its axis, where no twiddles follow it.
+    fn openings(&self, left: &[Factor]) -> Vec<Vec<Factor>> {
+        let mut openings = Vec::new();
+        for (at, &Factor { axis, len }) in left.iter().enumerate() {
+            let rough = rough_part(len, self.precision);
+            let mut lens = divisors(&prime_factors(len / rough));
+            lens.extend((rough > 1 && at == 0).then_some(len));
+            let fitting = lens[1..].iter().filter(|&&len| len <= self.capacity / points(&left[..at]));
+            openings.extend(fitting.map(|&len| [&left[..at], &[Factor { axis, len }]].concat()));
+            if rough > 1 {
+                break;
+            }
+        }
+        openings
+    }
+
+    /// Cuts into exactly `count` passes. Each pass tries the `breadth` most even shares, and the natural ends.
+    fn cut(&self, left: &[Factor], count: u32, breadth: usize) -> Vec<Vec<Vec<Factor>>> {
+        if count == 0 || left.is_empty() {
+            return if count == 0 && left.is_empty() { vec![Vec::new()] } else { Vec::new() };
+        }
+        let mut openings = self.openings(left);
+        openings.retain(|opening| points(left) / points(opening) <= self.capacity.saturating_pow(count - 1));
+        let even_share = (points(left) as f64).ln() / f64::from(count);
+        let unevenness = |opening: &Vec<Factor>| ((points(opening) as f64).ln() - even_share).abs();
+        openings.sort_by(|a, b| unevenness(a).total_cmp(&unevenness(b)));
+        let mut cuts = Vec::new();
+        for (rank, opening) in openings.into_iter().enumerate() {
+            let mut rest = left[opening.len() - 1..].to_vec();
+            rest[0].len /= opening[opening.len() - 1].len;
+            if rank >= breadth && rest[0].len > rough_part(rest[0].len, self.precision) {
+                continue;
+            }
+            rest.retain(|factor| factor.len > 1);
+            let endings = self.cut(&rest, count - 1, breadth);
+            cuts.extend(endings.into_iter().map(|ending| [vec![opening.clone()], ending].concat()));
+        }
+        cuts
+    }
+
+    /// The cuts into the fewest passes, and into up to `more` passes beyond that.
+    fn shortest(&self, axes: &[Factor], least: u32, more: usize) -> Vec<Vec<Vec<Factor>>> {
+        let most = least.max(points(axes).ilog2());
+        let by_count = (least..=most).map(|count| self.cut(axes, count, (20 / count.max(2) as usize).pow(2) / 10 + 1));
+        by_count.filter(|cuts| !cuts.is_empty()).take(1 + more).flatten().collect()
+    }
+
+    fn padded_cuts(&self, segment: &Segment) -> Vec<Vec<Vec<Factor>>> {
+        let axis = segment.axes[0];
+        let lens = padded_lengths(segment.least_padded_len(axis));
+        let forward = lens.into_iter().flat_map(|len| self.shortest(&[Factor { axis, len }], 2, 1));
+        forward.map(|passes| passes.iter().chain(passes.iter().rev().skip(1)).cloned().collect()).collect()
+    }
+
+    pub fn cuts(&self, segment: &Segment) -> Vec<Cut> {
+        let plain = |passes| Cut { passes, carries: false };
+        if segment.padded {
+            return self.padded_cuts(segment).into_iter().map(plain).collect();
+        }
+        let mut axes: Vec<_> = segment.axes.iter().map(|&axis| Factor { axis, len: segment.lens[axis] }).collect();
+        axes.sort_by_key(|factor| segment.source.strides[factor.axis]);
+        let mut cuts = if axes.is_empty() { vec![vec![Vec::new()]] } else { self.shortest(&axes, 1, 2) };
+        if axes.len() > 1 {
+            axes.reverse();
+            cuts.extend(self.shortest(&axes, 2, 1));
+        }
+        // A pass that would overwrite what others have yet to read goes through scratch, and a second one copies.
+        if let Some(single) = cuts.first().filter(|passes| passes.len() == 1 && segment.overlap != Overlap::Apart) {
+            let copy_first = matches!(segment.spectrum, Spectrum::Mirrored(End::Input) | Spectrum::Folded(End::Input));
+            let mut passes = single.clone();
+            passes.insert(usize::from(!copy_first), Vec::new());
+            cuts.push(passes);
+        }
+        cuts.into_iter().map(plain).collect()
+    }
+
+    /// Cuts of the longest axis as `a * m * a`, whose reordering only swaps the two `a`, within a tile.
+    pub fn carrying_cuts(&self, segment: &Segment) -> Vec<Cut> {
+        let longest = segment.axes.iter().copied().max_by_key(|&axis| segment.lens[axis]);
+        let Some(axis) = longest.filter(|_| !segment.padded) else { return Vec::new() };
+        let others = segment.axes.iter().filter(|&&other| other != axis);
+        let others = others.map(|&axis| Factor { axis, len: segment.lens[axis] });
+        let len = segment.lens[axis];
+        let cut = |outer: u64| {
+            let factors = [outer, len / outer / outer, outer].map(|len| Factor { axis, len });
+            let factors = factors.into_iter().filter(|factor| factor.len > 1).chain(others.clone());
+            Cut { passes: factors.map(|factor| vec![factor]).collect(), carries: true }
+        };
+        (2..=self.capacity.isqrt()).filter(|outer| len.is_multiple_of(outer * outer)).map(cut).collect()
+    }
+}

@@ -1,0 +1,163 @@
+//! Completes an outline to a launch: its units, its schedule, its scratch and its time.
+
+use super::budget::{Budget, least_cells, tight_cells};
+use super::cost::{self, TileCost, Workload};
+use super::outline::Outline;
+use super::pieces::Pieces;
+use super::recipe::{FusionRecipe, LaunchRecipe};
+use super::shape::shaped;
+use super::traffic::Chain;
+use crate::pass::{Buffer, Fusion, Launch, Pass, Reuse};
+use crate::problem::End;
+use num_integer::Integer;
+
+/// Tickets and work-groups are counted in 31 bits.
+const MOST_TILES: u64 = 1 << 30;
+
+/// What a launch's schedule and time need to know of a pass.
+#[derive(Clone, Copy)]
+pub struct Tiling {
+    pub cost: TileCost,
+    pub unit_tiles: u64,
+    pub tile_bytes: u64,
+}
+
+pub struct Setting<'a> {
+    pub pieces: &'a Pieces<'a>,
+    pub outline: &'a Outline,
+    pub budget: &'a Budget,
+}
+
+struct Schedule {
+    groups: u64,
+    fusion: Option<Fusion>,
+    seconds: f64,
+}
+
+pub struct Built {
+    pub launch: Launch,
+    /// In elements, after what the segments share.
+    pub scratch: u64,
+    pub seconds: f64,
+}
+
+pub fn chains(pass: &Pass, budget: &Budget) -> [Chain; 2] {
+    [End::Input, End::Output].map(|end| Chain::new(pass, end, budget.precision))
+}
+
+impl Tiling {
+    pub fn new(pass: &Pass, chains: &[Chain; 2], threads: u32, budget: &Budget) -> Self {
+        let cost = TileCost::new(pass, chains.each_ref().map(|chain| chain.traffic(pass)), threads, budget);
+        Self { cost, unit_tiles: pass.unit_tiles(), tile_bytes: pass.tile_points() * budget.precision.complex_bytes() }
+    }
+}
+
+impl Setting<'_> {
+    /// A pass of the outline, for one unit. Without fusion, everything is one unit.
+    pub fn unit_pass(&self, at: usize, chunk: Option<u64>) -> Pass {
+        let mut pass = self.outline.passes[at].clone();
+        pass.loops[pass.open_loop] = chunk.unwrap_or(self.outline.count);
+        pass
+    }
+
+    fn footprint(&self) -> f64 {
+        let points: f64 = self.pieces.all.iter().map(|piece| piece.kept as f64).product();
+        2.0 * points * self.budget.precision.complex_bytes() as f64
+    }
+
+    fn schedule(
+        &self,
+        tilings: &[Tiling],
+        threads: u32,
+        resident: u32,
+        fusion: Option<FusionRecipe>,
+    ) -> Option<Schedule> {
+        let units = fusion.map_or(1, |fusion| self.outline.count.div_ceil(fusion.chunk));
+        let (passes, unit_tickets) = (tilings.len() as u64, tilings.iter().map(|it| it.unit_tiles).max()?);
+        let tickets = (units * passes).checked_mul(unit_tickets).filter(|&tickets| tickets <= MOST_TILES)?;
+        let tiles: Vec<_> = tilings.iter().map(|it| (it.cost, it.unit_tiles * units)).collect();
+        let idle_tickets = tickets - tiles.iter().map(|(_, count)| count).sum::<u64>();
+        let mut work = Workload {
+            tiles: &tiles,
+            threads,
+            resident,
+            footprint: self.footprint(),
+            handed_over: 0.0,
+            idle_tickets,
+            lead: 0,
+        };
+        let Some(FusionRecipe { lead, .. }) = fusion else {
+            return Some(Schedule { groups: tickets, fusion: None, seconds: cost::seconds(&work, self.budget) });
+        };
+        let groups = tickets.min(u64::from(self.budget.limits.compute_units) * u64::from(resident));
+        let ahead = (groups * lead).div_ceil(100 * passes);
+        let lag = (unit_tickets + ahead).min(units * unit_tickets);
+        // A unit's place is free again once its last pass is over.
+        let ring = 1 + ((passes - 1) * lag + ahead).div_ceil(unit_tickets);
+        let ring = (self.outline.can_ring && ring < units).then_some(ring);
+        let unit_bytes = tilings.iter().map(|it| it.unit_tiles * it.tile_bytes).min()? as f64;
+        let live_units = ring.map_or(((passes - 1) * lag) as f64 / unit_tickets as f64, |ring| ring as f64);
+        (work.handed_over, work.lead) = (live_units.min(units as f64) * unit_bytes, lead);
+        Some(Schedule { groups, fusion: Some(Fusion { lag, ring }), seconds: cost::seconds(&work, self.budget) })
+    }
+
+    pub fn seconds(
+        &self,
+        tilings: &[Tiling],
+        threads: u32,
+        resident: u32,
+        fusion: Option<FusionRecipe>,
+    ) -> Option<f64> {
+        Some(self.schedule(tilings, threads, resident, fusion)?.seconds)
+    }
+
+    fn allows(&self, &LaunchRecipe { threads, resident, fusion, .. }: &LaunchRecipe) -> bool {
+        let can_fuse = |FusionRecipe { chunk, lead }| {
+            self.budget.limits.groups_can_wait && (1..=self.outline.count).contains(&chunk) && lead <= 10_000
+        };
+        (1..=self.budget.threads).contains(&threads)
+            && (1..=self.budget.resident(threads, 1, 0)).contains(&resident)
+            && fusion.is_some() == (self.outline.passes.len() > 1)
+            && fusion.is_none_or(can_fuse)
+    }
+
+    /// Gives nothing if the recipe does not fit the outline or the device.
+    pub fn build(&self, recipe: &LaunchRecipe) -> Option<Built> {
+        let (budget, threads, resident) = (self.budget, recipe.threads, recipe.resident);
+        self.allows(recipe).then_some(())?;
+        let (chunk, cells) = (recipe.fusion.map(|fusion| fusion.chunk), budget.cells(resident));
+        let shape = |(at, pass): (usize, &super::recipe::PassRecipe)| {
+            let mut pass =
+                shaped(&self.unit_pass(at, chunk), &pass.shape, budget).filter(|it| least_cells(it) <= cells)?;
+            pass.padding = (cells - tight_cells(&pass)).min(tight_cells(&pass) / 8 + 16);
+            Some(pass)
+        };
+        let mut passes = recipe.passes.iter().enumerate().map(shape).collect::<Option<Vec<_>>>()?;
+        let tilings: Vec<_> =
+            passes.iter().map(|pass| Tiling::new(pass, &chains(pass, budget), threads, budget)).collect();
+        let Schedule { groups, fusion, seconds } = self.schedule(&tilings, threads, resident, recipe.fusion)?;
+
+        let (count, last) = (self.outline.count, passes.len() - 1);
+        let turns = fusion.and_then(|fusion| Some(fusion.ring? * chunk?));
+        let outer_reuse = if cost::streams(self.footprint(), budget) { Reuse::Never } else { Reuse::Unknown };
+        for (at, pass) in passes.iter_mut().enumerate() {
+            for (access, is_outer) in [(&mut pass.load, at == 0), (&mut pass.store, at == last)] {
+                access.reuse = if is_outer { outer_reuse } else { Reuse::Handoff };
+                if let Some(term) = access.address.0.last_mut().filter(|_| turns.is_some() && !is_outer) {
+                    term.modulus = turns;
+                }
+            }
+            if fusion.is_none() {
+                // The least unit that whole tiles fill keeps the count out of the source.
+                pass.loops[pass.open_loop] = pass.width / pass.width.gcd(&(pass.unit_columns() / count));
+            }
+        }
+        let uses_scratch =
+            passes.iter().flat_map(|pass| [&pass.load, &pass.store]).any(|it| it.buffer == Buffer::Scratch);
+        let scratch =
+            turns.map_or(self.pieces.scratch, |turns| self.pieces.scratch / count * turns) * u64::from(uses_scratch);
+        let registers = if budget.is_cpu() { 0 } else { budget.registers(threads, resident) };
+        let launch = Launch { passes, fusion, count, threads, groups, registers, wide: false, knobs: recipe.knobs };
+        Some(Built { launch, scratch, seconds })
+    }
+}

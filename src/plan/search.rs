@@ -1,0 +1,205 @@
+//! Finds the cheapest recipes for a segment: a glance at every cut, and then a full look at the best ones.
+
+use super::budget::{Budget, least_cells};
+use super::cut::{Cut, Cutter};
+use super::launch::{Setting, Tiling, chains};
+use super::outline::outline;
+use super::pieces::Pieces;
+use super::recipe::{FusionRecipe, LaunchRecipe, PassRecipe, Shape};
+use super::segment::{Overlap, Segment};
+use super::shape::{Effort, explore};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+const MOST_FUSED_PASSES: usize = 3;
+const LEADS: [u64; 3] = [100, 200, 400];
+/// Smaller units would spend their time on the counters.
+const LEAST_UNIT_BYTES: u64 = 256 << 10;
+
+/// Something with its predicted seconds.
+pub type Priced<T> = (f64, T);
+
+pub fn keep_cheapest<T>(items: &mut Vec<Priced<T>>, count: usize) {
+    items.sort_by(|a, b| a.0.total_cmp(&b.0));
+    items.truncate(count);
+}
+
+/// The cheapest choice from each list, and every choice that differs from that in one list.
+pub fn combinations<T: Clone>(lists: &[&[Priced<T>]]) -> Vec<Priced<Vec<T>>> {
+    if lists.iter().any(|list| list.is_empty()) {
+        return Vec::new();
+    }
+    let varied =
+        lists.iter().enumerate().flat_map(|(at, list)| (usize::from(at > 0)..list.len()).map(move |rank| (at, rank)));
+    let combine = |(varied, rank)| {
+        let chosen = lists.iter().enumerate().map(|(at, list)| &list[if at == varied { rank } else { 0 }]);
+        (chosen.clone().map(|(seconds, _)| seconds).sum(), chosen.map(|(_, item)| item.clone()).collect())
+    };
+    varied.map(combine).collect()
+}
+
+pub struct Search<'a> {
+    pub budget: &'a Budget,
+    pub avoid_scratch: bool,
+    /// The alternatives to keep at each step.
+    pub variety: usize,
+}
+
+/// One way to run a pass.
+#[derive(Clone)]
+struct Way {
+    shape: Shape,
+    tiling: Tiling,
+    /// The most work-groups that a compute unit holds, with few registers and with plenty.
+    resident: [u32; 2],
+}
+
+impl Search<'_> {
+    fn residents(ways: &[&Way]) -> impl Iterator<Item = u32> + use<> {
+        let [most, easy] = [0, 1].map(|at| ways.iter().map(|way| way.resident[at]).min().unwrap_or(0));
+        [most].into_iter().chain((0 < easy && easy < most).then_some(easy))
+    }
+
+    /// The best ways to run a pass alone, for each work-group size.
+    fn ways(
+        &self,
+        setting: &Setting,
+        at: usize,
+        chunk: Option<u64>,
+        effort: Effort,
+    ) -> BTreeMap<u32, Vec<Priced<Way>>> {
+        let (budget, outline) = (self.budget, setting.unit_pass(at, chunk));
+        let (chains, mut ways) = (chains(&outline, budget), BTreeMap::<_, Vec<Priced<Way>>>::new());
+        let kept = self.variety.min(4) + usize::from(chunk.is_some());
+        let fusion = chunk.map(|chunk| FusionRecipe { chunk, lead: LEADS[0] });
+        explore(&outline, budget, effort, |pass, radices, thread_choices| {
+            for &threads in thread_choices {
+                let resident =
+                    budget.register_needs(pass).map(|needs| budget.resident(threads, needs, least_cells(pass)));
+                if resident[0] == 0 {
+                    continue;
+                }
+                let (tiling, list) = (Tiling::new(pass, &chains, threads, budget), ways.entry(threads).or_default());
+                // Paired with itself, a pass is costed as it will be when fused.
+                let tilings = &[tiling; 2][usize::from(fusion.is_none())..];
+                let times =
+                    resident.iter().skip(usize::from(resident[0] == resident[1])).filter(|&&resident| resident > 0);
+                let times = times.filter_map(|&resident| setting.seconds(tilings, threads, resident, fusion));
+                let Some(seconds) = times.reduce(f64::min) else { continue };
+                if list.get(kept - 1).is_none_or(|(worst, _)| seconds < *worst) {
+                    let shape = Shape {
+                        radices: radices.to_vec(),
+                        width: pass.width,
+                        staged: [pass.load.staged, pass.store.staged],
+                    };
+                    list.push((seconds, Way { shape, tiling, resident }));
+                    keep_cheapest(list, kept);
+                }
+            }
+        });
+        ways
+    }
+
+    /// The sizes of unit worth trying.
+    fn chunks(&self, setting: &Setting) -> Vec<u64> {
+        let (outline, count) = (setting.outline, setting.outline.count);
+        let points = setting.pieces.all.iter().map(|piece| piece.kept).product::<u64>() / count;
+        let least = LEAST_UNIT_BYTES.div_ceil(points * self.budget.precision.complex_bytes()).next_power_of_two();
+        let gives_columns = outline.passes.iter().any(|pass| pass.open_loop == 0);
+        let widths = if gives_columns { &[1, 8, 16, 32][..] } else { &[1] };
+        let mut chunks: Vec<_> = widths.iter().map(|&width| least.max(width).min(count)).collect();
+        chunks.dedup();
+        chunks
+    }
+
+    /// The best launches for some neighbouring passes.
+    fn launches(&self, pieces: &Pieces, passes: RangeInclusive<usize>, effort: Effort) -> Vec<Priced<LaunchRecipe>> {
+        let Some(outline) = outline(pieces, passes.clone()) else { return Vec::new() };
+        let setting = Setting { pieces, outline: &outline, budget: self.budget };
+        let chunks =
+            if outline.passes.len() > 1 { self.chunks(&setting).into_iter().map(Some).collect() } else { vec![None] };
+        let mut found: Vec<Priced<LaunchRecipe>> = Vec::new();
+        for chunk in chunks {
+            let ways: Vec<_> = (0..outline.passes.len()).map(|at| self.ways(&setting, at, chunk, effort)).collect();
+            let fusions =
+                chunk.map_or(vec![None], |chunk| LEADS.map(|lead| Some(FusionRecipe { chunk, lead })).to_vec());
+            for &threads in ways[0].keys() {
+                let teams = ways.iter().fold(vec![Vec::new()], |teams: Vec<Vec<&Way>>, ways| {
+                    let ways = ways.get(&threads).into_iter().flatten();
+                    ways.flat_map(|(_, way)| teams.iter().map(move |team| [team, &[way][..]].concat())).collect()
+                });
+                for team in teams {
+                    let tilings: Vec<_> = team.iter().map(|way| way.tiling).collect();
+                    for (resident, &fusion) in
+                        Self::residents(&team).flat_map(|it| fusions.iter().map(move |fusion| (it, fusion)))
+                    {
+                        let Some(seconds) = setting.seconds(&tilings, threads, resident, fusion) else { continue };
+                        if found.get(self.variety - 1).is_none_or(|(worst, _)| seconds < *worst) {
+                            let pass = |(at, way): (usize, &&Way)| {
+                                let (factors, carries) = (pieces.cut.passes[at].clone(), pieces.cut.carries && at == 0);
+                                PassRecipe { factors, carries, shape: way.shape.clone() }
+                            };
+                            let passes = passes.clone().zip(&team).map(pass).collect();
+                            found.push((seconds, LaunchRecipe { passes, threads, resident, fusion, knobs: 0 }));
+                            keep_cheapest(&mut found, self.variety);
+                        }
+                    }
+                }
+            }
+        }
+        found
+    }
+
+    /// A launch for each pass, or for a full look also one run of them fused.
+    fn groupings(&self, pieces: &Pieces, effort: Effort) -> Vec<Priced<Vec<LaunchRecipe>>> {
+        let count = pieces.cut.passes.len();
+        let alone: Vec<_> = (0..count).map(|pass| self.launches(pieces, pass..=pass, effort)).collect();
+        let alone: Vec<_> = alone.iter().map(Vec::as_slice).collect();
+        let mut found = combinations(&alone);
+        if effort == Effort::Full && self.budget.limits.groups_can_wait {
+            for (first, last) in (0..count)
+                .flat_map(|first| (first + 1..count.min(first + MOST_FUSED_PASSES)).map(move |last| (first, last)))
+            {
+                let fused = self.launches(pieces, first..=last, effort);
+                found.extend(combinations(&[&alone[..first], &[&fused], &alone[last + 1..]].concat()));
+            }
+        }
+        found
+    }
+
+    /// The cuts that look best: some for each number of passes, since fusion may favour more of them.
+    fn shortlist<'a>(&self, segment: &'a Segment, cuts: Vec<Cut>) -> Vec<Pieces<'a>> {
+        let glance = Search { variety: 1, ..*self };
+        let mut by_passes = BTreeMap::<_, Vec<_>>::new();
+        for pieces in cuts.into_iter().filter_map(|cut| Pieces::new(segment, cut)) {
+            if let Some((seconds, _)) = glance.groupings(&pieces, Effort::Glance).pop() {
+                by_passes
+                    .entry((self.avoid_scratch && pieces.scratch > 0, pieces.cut.passes.len()))
+                    .or_default()
+                    .push((seconds, pieces));
+            }
+        }
+        let needs_scratch = by_passes.keys().all(|&(scratch, _)| scratch);
+        let allowed = by_passes.into_iter().filter(|&((scratch, _), _)| needs_scratch || !scratch);
+        let mut shortlist = Vec::new();
+        for (more, (_, mut list)) in allowed.take(3).enumerate() {
+            keep_cheapest(&mut list, ([4, 3, 1][more]) * self.variety.min(2));
+            shortlist.extend(list.into_iter().map(|(_, pieces)| pieces));
+        }
+        shortlist
+    }
+
+    /// Cheapest first.
+    pub fn recipes(&self, segment: &Segment) -> Vec<Priced<Vec<LaunchRecipe>>> {
+        let capacity = (self.budget.cells(1) * 31 / 32).max(64);
+        let cutter = Cutter { precision: self.budget.precision, capacity };
+        let mut cuts = cutter.cuts(segment);
+        if self.avoid_scratch && segment.overlap == Overlap::SameBuffer {
+            cuts.extend(cutter.carrying_cuts(segment));
+        }
+        let shortlist = self.shortlist(segment, cuts);
+        let mut found: Vec<_> = shortlist.iter().flat_map(|pieces| self.groupings(pieces, Effort::Full)).collect();
+        keep_cheapest(&mut found, if self.variety == 1 { 1 } else { usize::MAX });
+        found
+    }
+}
