@@ -1,6 +1,8 @@
 // Orders the work-groups of a launch that holds several passes. Every counter ends the launch at zero, as it began.
 
 #ifdef MORPHO_PTX
+#define REGROUP
+
 // Counts up to `last` and then starts again. Returns the old count.
 HELPER uint morpho_draw(GLOBAL uint *counter, uint last) {
     uint old;
@@ -28,6 +30,9 @@ HELPER void morpho_await(GLOBAL uint *counter, uint least) {
     } while (seen < least);
 }
 #else
+// PoCL miscompiles a branch around a barrier unless barriers fence it in.
+#define REGROUP SYNC
+
 // OpenCL 1.2 does not promise that these order anything, so only tests plan with them.
 HELPER uint morpho_draw(GLOBAL uint *counter, uint last) {
     uint old = atomic_inc(counter);

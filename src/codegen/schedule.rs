@@ -59,10 +59,14 @@ fn by_tickets<'a>(context: &Context<'a>, fusion: Fusion, tile: impl Fn(usize, In
             body.when(condition, || body.line(format!("morpho_await({}, {});", counter(&unit, at).0, tiles(at))));
         }
         for at in 0..passes {
+            body.line("REGROUP;");
             body.when(is(at), || {
-                tile(at, body.index(unit.to_string(), UNBOUNDED), number.clone().assume_below(tiles(at)))
+                body.line("REGROUP;");
+                tile(at, body.index(unit.to_string(), UNBOUNDED), number.clone().assume_below(tiles(at)));
+                body.line("REGROUP;");
             });
         }
+        body.line("REGROUP;");
         body.line("turn ^= 1;");
         body.line("if (ITEM == 0) drawn[turn] = next;");
         body.line("SYNC_ALL;");
@@ -77,5 +81,6 @@ fn by_tickets<'a>(context: &Context<'a>, fusion: Fusion, tile: impl Fn(usize, In
                 body.when(followed, || count("morpho_publish", counter(&unit, passes - 1)));
             }
         });
+        body.line("REGROUP;");
     });
 }
