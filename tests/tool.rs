@@ -64,6 +64,12 @@ fn check_says_how_to_repeat_a_failure_and_goes_on() {
 }
 
 #[test]
+fn a_kernel_that_cannot_have_its_work_groups_is_planned_again() {
+    let command = "check c2c:f32:1024:64 --limits small-gpu --device portable";
+    assert_outcome(run_with(&[("POCL_MAX_WORK_GROUP_SIZE", "8")], command), true, &["1 passed"]);
+}
+
+#[test]
 fn check_samples_a_long_transform_or_says_that_it_cannot() {
     succeeds("check --huge=65536", &["65536 points passed"]);
     succeeds("check --huge=1099511627776", &["NOT CHECKED"]);

@@ -122,6 +122,24 @@ pub struct Operands<'a> {
     pub store_data: Option<&'a Buffer>,
 }
 
+impl Operands<'_> {
+    pub fn call(&self, queue: &CommandQueue, direction: Direction, scale: f64) -> Call<'static> {
+        let handle = |buffer: Option<&Buffer>| -> cl_mem { buffer.map_or(null_mut(), ClMem::get) };
+        Call {
+            queue: queue.get(),
+            direction,
+            scale,
+            input: [0, 1].map(|plane| handle(self.input.get(plane))),
+            output: [0, 1].map(|plane| handle(self.output.get(plane))),
+            scratch: handle(self.scratch),
+            load_data: handle(self.load_data),
+            store_data: handle(self.store_data),
+            wait: &[],
+            want_event: false,
+        }
+    }
+}
+
 /// A context, an in-order queue and an engine on one device.
 pub struct Session {
     pub engine: Engine,
@@ -195,21 +213,8 @@ impl Session {
     }
 
     pub fn enqueue(&self, transform: &Transform, direction: Direction, scale: f64, operands: &Operands) -> Result<()> {
-        let handle = |buffer: Option<&Buffer>| -> cl_mem { buffer.map_or(null_mut(), ClMem::get) };
-        let call = Call {
-            queue: self.queue.get(),
-            direction,
-            scale,
-            input: [0, 1].map(|plane| handle(operands.input.get(plane))),
-            output: [0, 1].map(|plane| handle(operands.output.get(plane))),
-            scratch: handle(operands.scratch),
-            load_data: handle(operands.load_data),
-            store_data: handle(operands.store_data),
-            wait: &[],
-            want_event: false,
-        };
         // SAFETY: every handle is null or borrowed from its live owner.
-        unsafe { transform.enqueue(&call) }?;
+        unsafe { transform.enqueue(&operands.call(&self.queue, direction, scale)) }?;
         Ok(())
     }
 

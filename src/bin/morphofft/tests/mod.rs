@@ -1,13 +1,18 @@
 //! Tests of the engine on a device, through the same harness as `morphofft check`.
 
+mod buffers;
+mod caches;
 mod cases;
 mod harness;
+mod job;
 mod known_failures;
 mod properties;
+mod workspaces;
 
 use crate::case::Case;
 use crate::session::{DeviceChoice, PretendLimits, Session, planning_options};
 use crate::verify::Trial;
+use job::Job;
 
 fn session() -> Session {
     Session::open(&DeviceChoice::default(), None).expect("the tests need an OpenCL device")
