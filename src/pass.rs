@@ -164,6 +164,8 @@ pub struct Pass {
     /// The loop that goes on from unit to unit, until [`Launch::count`].
     pub open_loop: usize,
     pub width: u64,
+    /// One, or all the tile's columns, which butterflies then hold in the lanes of a CPU's vectors.
+    pub lanes: u64,
     /// Local memory that may be spent on avoiding bank conflicts, in points.
     pub padding: u64,
     pub load: Access,
@@ -240,6 +242,9 @@ impl Launch {
 
     pub const FIRST_UNIT_COUNTER: u64 = 32;
 }
+
+/// A tile of vectors has this many cells more, for the twiddles of a butterfly's lanes.
+pub const MOST_LANE_RADIX: u64 = 64;
 
 /// Longer tables of roots are replaced by the product of two short ones.
 pub const ONE_LEVEL_ROOTS: u64 = 1024;

@@ -62,10 +62,7 @@ impl<'a> Memory<'a> {
     /// Starts a load, which gives zero unless `condition` holds.
     fn fetch(&self, address: Index<'a>, condition: Condition) -> Complex<'a> {
         let (body, at) = (self.context.body, address + self.offset());
-        let guarded = |kind: &str, text: String| match condition {
-            Condition::Var(var) => body.declare(kind, format!("{var} ? {text} : ({kind})0")),
-            Condition::Known(_) => body.declare(kind, text),
-        };
+        let guarded = |kind: &str, load: String| body.guarded(kind, condition, load);
         let real = |plane, at: &Index<'a>| {
             body.real(guarded("real", self.callback(at, "").unwrap_or_else(|| self.real_at(plane, at))).to_string())
         };
@@ -113,7 +110,7 @@ impl<'a> Memory<'a> {
     }
 
     /// The backward transform is the forward one between two conjugations.
-    fn directed(&self, value: Complex<'a>) -> Complex<'a> {
+    pub fn directed(&self, value: Complex<'a>) -> Complex<'a> {
         match self.context.problem.real_end() {
             _ if !self.access.outermost => value,
             Some(End::Input) => value,
@@ -130,13 +127,30 @@ impl<'a> Memory<'a> {
         self.directed(self.fetch(address, condition))
     }
 
-    pub fn store_at(&self, address: Index<'a>, mut value: Complex<'a>) {
+    /// A result with the scale and the direction that are due here.
+    pub fn finished(&self, mut value: Complex<'a>) -> Complex<'a> {
         if self.access.outermost {
             let scale = self.real_parameter(Parameter::Scale, "scale");
             let factor = self.directed(Complex { re: scale, im: scale });
             value = Complex { re: value.re * factor.re, im: value.im * factor.im };
         }
-        self.put(address, value);
+        value
+    }
+
+    pub fn store_at(&self, address: Index<'a>, value: Complex<'a>) {
+        self.put(address, self.finished(value));
+    }
+
+    /// Whether each point is simply a pair of reals at its address.
+    pub fn is_plain(&self) -> bool {
+        let Access { buffer, storage, window, fold, .. } = self.access;
+        let calls_back = matches!(buffer, Buffer::Side(end) if self.context.problem.side(*end).callback.is_some());
+        *storage == Storage::Interleaved && !calls_back && window.is_none() && fold.is_none()
+    }
+
+    /// The reals from a point of plain memory on.
+    pub fn vector_at(&self, address: &Index<'a>) -> String {
+        format!("*(GLOBAL morpho_unaligned *)&{}", self.pair_at(&(address.clone() + self.offset())))
     }
 
     fn locate(&self, point: &Point<'a>) -> Location<'a> {

@@ -89,6 +89,13 @@ fn choices(tile: &Tile, phase: &Phase, lanes: u64) -> Vec<Sample> {
 }
 
 pub fn arrange(tile: &Tile, phases: &mut [Phase], cell_bytes: u64) -> Cells {
+    if tile.pass.lanes > 1 {
+        // Odd strides keep a butterfly's points out of each other's sets in a CPU's cache.
+        let nesting = tile.global_order(End::Input);
+        let pads: Vec<_> = tile.digits.iter().map(|digit| u64::from(digit.time > 1 && tile.pass.padding > 0)).collect();
+        let (tight, padded) = (lay_out(tile, &nesting, &vec![0; pads.len()]), lay_out(tile, &nesting, &pads));
+        return if padded.count <= tight.count + tile.pass.padding / tile.pass.lanes { padded } else { tight };
+    }
     let lanes = BANK_BYTES / cell_bytes;
     let choices: Vec<_> = phases.iter().map(|phase| choices(tile, phase, lanes)).collect();
     let best_choice = |at: usize, cells: &Cells| {

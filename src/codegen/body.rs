@@ -1,7 +1,7 @@
 //! The text of a kernel's body. A pure value is written out where it is first needed, so dead ones never appear.
 
 use crate::problem::Precision;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fmt::{self, Display, Write};
 
@@ -40,6 +40,8 @@ struct State {
 
 pub struct Body {
     pub precision: Precision,
+    /// Whether reals are now vectors.
+    pub in_lanes: Cell<bool>,
     state: RefCell<State>,
 }
 
@@ -78,7 +80,13 @@ impl State {
 
 impl Body {
     pub fn new(precision: Precision) -> Self {
-        Self { precision, state: RefCell::default() }
+        Self { precision, in_lanes: Cell::new(false), state: RefCell::default() }
+    }
+
+    pub fn with_lanes(&self, in_lanes: bool, inside: impl FnOnce()) {
+        let before = self.in_lanes.replace(in_lanes);
+        inside();
+        self.in_lanes.set(before);
     }
 
     pub fn take_text(&self) -> String {
@@ -107,6 +115,14 @@ impl Body {
         let var = self.fresh();
         self.line(format!("{kind} {var} = {text};"));
         var
+    }
+
+    /// A load that happens here, or zero if `condition` is false when the kernel runs.
+    pub fn guarded(&self, kind: &str, condition: Condition, load: String) -> Var {
+        match condition {
+            Condition::Var(var) => self.declare(kind, format!("{var} ? {load} : ({kind})0")),
+            Condition::Known(_) => self.declare(kind, load),
+        }
     }
 
     pub fn provide(&self, vars: impl IntoIterator<Item = Var>) {

@@ -53,7 +53,7 @@ impl<'a> Columns<'a> {
         let mut loops: Vec<_> = pass.loops.iter().map(&mut take).collect();
         let (open, chunk) = (&mut loops[pass.open_loop], pass.loops[pass.open_loop]);
         *open = open.clone() + self.unit.clone() * chunk;
-        if chunk > 1 {
+        if !context.launch.count.is_multiple_of(chunk) {
             let count = context.argument("count", context.launch.count, UNBOUNDED);
             exists = context.body.both(exists, open.less_than(&count));
         }

@@ -9,7 +9,7 @@ use std::ops::{Add, Div, Mul, Rem};
 /// The bound of a value that grows with an argument. Such values have the type `index_t`.
 pub const UNBOUNDED: u64 = u64::MAX;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Summand {
     var: Var,
     max: u64,
@@ -76,6 +76,13 @@ impl<'a> Index<'a> {
 
     pub fn less_than(&self, other: &Self) -> Condition {
         if other.summands.is_empty() { self.below(other.constant) } else { self.body.test(format!("{self} < {other}")) }
+    }
+
+    pub fn exceeds_by(&self, other: &Self, distance: u64) -> Condition {
+        match self.summands == other.summands {
+            true => Condition::Known(self.constant == other.constant + distance),
+            false => self.body.test(format!("{self} == {}", other.clone() + distance)),
+        }
     }
 
     /// `total - self`, which must not be negative where it is used.

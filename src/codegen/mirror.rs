@@ -122,16 +122,17 @@ pub fn write<'a>(shop: &Workshop<'a>, mirror: &'a Mirror) {
         let (number, parts) = sweep.sort(values);
         this.pair(number, parts)
     };
+    let at_once = |pairs| if pass.lanes > 1 && pass.sides() == 1 { pass.lanes } else { pairs };
     if mirror.end == End::Input {
         let start = |pair: &Pair<'a>, condition| {
             let [own, image, ..] = this.places(pair);
             [own, image].map(|(address, exists)| shop.memory(End::Input).load_at(address, body.both(condition, exists)))
         };
-        shop.spread(&lens, shop.points_at_once().min(16) / 2 + 1, describe, start, |pair, values| {
+        shop.spread(&lens, at_once(shop.points_at_once().min(16) / 2 + 1), describe, start, |pair, values| {
             this.load(pair, values)
         });
     } else {
         let start = |pair: &Pair<'a>, condition| pair.cells.each_ref().map(|cell| shop.read(cell, condition));
-        shop.spread(&lens, 3, describe, start, |pair, values| this.store(pair, values));
+        shop.spread(&lens, at_once(3), describe, start, |pair, values| this.store(pair, values));
     }
 }

@@ -16,24 +16,28 @@ mod tables;
 mod tile;
 mod transfer;
 mod twiddles;
+mod vectors;
 mod workshop;
 
 pub use context::Parameter;
 
-use crate::pass::Launch;
+use crate::pass::{Launch, MOST_LANE_RADIX};
 use crate::problem::{Precision, Problem};
-use body::Body;
+use body::{Body, Condition};
 use columns::Columns;
 use context::Context;
 use stages::Butterflies;
 use std::fmt::Write;
 use tables::Tables;
 use tile::{Phase, Tile, Work};
+use transfer::Sweep;
+use vectors::Vectors;
 use workshop::Workshop;
 
 pub const KERNEL_NAME: &str = "morpho_fft";
 
 const PRELUDE: &str = include_str!("../../kernels/prelude.cl");
+const LANES: &str = "typedef lanes morpho_unaligned __attribute__((aligned(sizeof(real))));";
 const TICKETS: &str = include_str!("../../kernels/tickets.cl");
 
 pub struct Kernel {
@@ -62,7 +66,10 @@ pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
     let arranged: Vec<_> = launch.passes.iter().map(arrange).collect();
     if let Some(cells) = arranged.iter().filter(|(_, phases, _)| phases.len() > 1).map(|(.., cells)| cells.count).max()
     {
-        body.line(format!("LOCAL real2 tile[{cells}];"));
+        body.line(match launch.passes[0].lanes {
+            1 => format!("LOCAL real2 tile[{cells}];"),
+            _ => format!("LOCAL lanes tile[{}];", 2 * (cells + MOST_LANE_RADIX)),
+        });
     }
     callbacks::used(&context).filter_map(|(end, it)| callbacks::local_memory(end, it)).for_each(|it| body.line(it));
     schedule::write(&context, |at, unit, number| {
@@ -86,7 +93,12 @@ fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase]) {
         }
         match (phase.work, &shop.pass.mirror) {
             (Work::Transfer(end), Some(mirror)) if mirror.end == end => mirror::write(shop, mirror),
-            (Work::Transfer(end), _) => transfer::write(shop, end),
+            (Work::Transfer(end), _) => {
+                let (body, vectors) = (shop.context.body, Vectors::new(shop, end));
+                let is_served = vectors.as_ref().map_or(Condition::Known(false), |vectors| vectors.applies);
+                vectors.inspect(|vectors| body.when(is_served, || vectors.write(&Sweep::new(shop, end))));
+                body.when(body.not(is_served), || transfer::write(shop, end));
+            }
             (Work::Butterflies { digit, action }, _) => {
                 let (first, last) = (!is_stage(at.wrapping_sub(1)), !is_stage(at + 1));
                 Butterflies { shop, digit, action, first, last }.write(&phase.order);
@@ -107,6 +119,9 @@ fn assemble(context: &Context) -> String {
          #define PTX_TYPE \"{ptx_type}\"\n#define PTX_REGISTER \"{ptx_register}\"\n#define KNOBS {}\n{PRELUDE}\n",
         launch.knobs
     );
+    if let lanes @ 2.. = launch.passes[0].lanes {
+        _ = writeln!(source, "#define lanes {real}{lanes}\n{LANES}");
+    }
     source.push_str(launch.fusion.map_or("", |_| TICKETS));
     let defined = source.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
     let undefine: String = defined.map(|name| format!("#undef {name}\n")).collect();

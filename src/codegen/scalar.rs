@@ -22,8 +22,12 @@ pub struct Complex<'a> {
 }
 
 impl Body {
+    pub fn real_type(&self) -> &'static str {
+        if self.in_lanes.get() { "lanes" } else { "real" }
+    }
+
     pub fn real(&self, text: String) -> Real<'_> {
-        Real { body: self, var: Some(self.pure("real", text)), factor: 1.0 }
+        Real { body: self, var: Some(self.pure(self.real_type(), text)), factor: 1.0 }
     }
 
     pub fn zero(&self) -> Complex<'_> {

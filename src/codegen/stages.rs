@@ -103,7 +103,43 @@ impl<'a> Butterflies<'a> {
         let later = tile.digits_of(self.part()).filter(|&digit| digit > self.digit);
         let within = self.sum(job, 0, later, |digit| tile.digits[digit].time);
         let at = within * rest.len + self.point(job, 0, End::Input).value(&rest.index);
-        twiddles::turn(self.shop.context, values, &at, tile.digits[self.digit].time * rest.len, rest.len);
+        twiddles::turn(values, |k| {
+            let own = (at.max() > 0).then(|| self.root(k, &at));
+            let of_lanes = self.lanes_turn().then(|| self.shop.read(&self.lane_row(k), ALWAYS));
+            own.into_iter().chain(of_lanes).reduce(|a, b| a * b)
+        });
+    }
+
+    /// The `k`th twiddle of the butterfly at this position in its axis.
+    fn root(&self, k: u64, at: &Index<'a>) -> Complex<'a> {
+        let seam = self.shop.pass.parts[self.part()].rest.len;
+        let len = self.shop.tile.digits[self.digit].time * seam;
+        twiddles::root_at(self.shop.context, self.radix() * len, k, at, len, seam)
+    }
+
+    /// Whether twiddles differ between lanes. That share of them is then kept after the tile's cells.
+    fn lanes_turn(&self) -> bool {
+        self.shop.pass.lanes > 1 && self.shop.pass.parts[self.part()].rest.len > 1
+    }
+
+    fn lane_row(&self, k: u64) -> Index<'a> {
+        self.shop.context.body.constant(self.shop.cells.count + k)
+    }
+
+    fn prepare_lanes(&self) {
+        let (shop, body) = (self.shop, self.shop.context.body);
+        let describe = |mut lane: Vec<Index<'a>>| {
+            let (lane, parts) = (lane.remove(0), vec![body.constant(0); shop.pass.parts.len()]);
+            let column = shop.columns.any(lane.clone());
+            let at = Point { parts, loops: column.loops }.value(&shop.pass.parts[self.part()].rest.index);
+            ((lane, at), column.exists)
+        };
+        let keep = |(lane, at): &(Index<'a>, Index<'a>), ()| {
+            for k in twiddles::rows(self.radix()) {
+                shop.write(&shop.lane_of(self.lane_row(k), lane.clone()), self.root(k, at));
+            }
+        };
+        shop.spread(&[shop.pass.lanes], 1, describe, |_, _| (), keep);
     }
 
     fn transform(&self, values: &[Complex<'a>]) -> Vec<Complex<'a>> {
@@ -161,12 +197,18 @@ impl<'a> Butterflies<'a> {
     }
 
     pub fn write(&self, order: &[usize]) {
-        let Workshop { tile, columns, context, .. } = self.shop;
+        let Workshop { tile, columns, context, pass, .. } = self.shop;
+        if self.lanes_turn() {
+            self.prepare_lanes();
+        }
         let lens: Vec<_> = order.iter().map(|&digit| tile.digits[digit].len).collect();
         let together = if self.is_global(End::Input) { self.shop.points_at_once() / self.radix() } else { 1 };
         let describe = |values: Vec<Index<'a>>| {
             let mut digits = vec![context.body.constant(0); tile.digits.len()];
             order.iter().zip(values).for_each(|(&digit, value)| digits[digit] = value);
+            if pass.lanes > 1 {
+                return (Job { digits, loops: vec![context.body.constant(0); pass.loops.len()] }, ALWAYS);
+            }
             let column = columns.any(digits[COLUMN].clone());
             (Job { digits, loops: column.loops }, column.exists)
         };
@@ -180,6 +222,6 @@ impl<'a> Butterflies<'a> {
             }
             results.into_iter().for_each(|(j, value)| self.put(job, j, value));
         };
-        self.shop.spread(&lens, together, describe, start, finish);
+        context.body.with_lanes(pass.lanes > 1, || self.shop.spread(&lens, together, describe, start, finish));
     }
 }

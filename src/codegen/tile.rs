@@ -52,7 +52,7 @@ pub struct Tile<'a> {
 
 impl<'a> Tile<'a> {
     pub fn new(pass: &'a Pass) -> Self {
-        let mut digits = vec![Digit { part: None, len: pass.width * pass.sides(), time: 0, frequency: 0 }];
+        let mut digits = vec![Digit { part: None, len: pass.width * pass.sides() / pass.lanes, time: 0, frequency: 0 }];
         for (at, stage) in pass.stages.iter().enumerate() {
             let [frequency, time] = [&pass.stages[..at], &pass.stages[at + 1..]]
                 .map(|stages| stages.iter().filter(|other| other.part == stage.part).map(|it| it.radix).product());

@@ -12,7 +12,8 @@ pub struct Sweep(Vec<Option<usize>>);
 impl Sweep {
     pub fn new(shop: &Workshop, end: End) -> Self {
         let mut order: Vec<_> = (0..shop.pass.parts.len()).map(Some).chain([None]).collect();
-        order.sort_by_key(|&part| shop.tile.global_stride(part, end));
+        // All lanes of a cell are visited at once, so that they share the work of finding it.
+        order.sort_by_key(|&part| (shop.pass.lanes == 1 || part.is_some(), shop.tile.global_stride(part, end)));
         Self(order)
     }
 
@@ -40,7 +41,7 @@ pub fn write<'a>(shop: &Workshop<'a>, end: End) {
     type Job<'a> = (Index<'a>, Point<'a>);
     if end == End::Input {
         let load = |(_, point): &Job<'a>, condition| memory.load(point, condition);
-        shop.spread(&lens, shop.points_at_once().min(16), describe, load, |(cell, _), value| shop.write(cell, value));
+        shop.spread(&lens, shop.transfers_at_once(16), describe, load, |(cell, _), value| shop.write(cell, value));
     } else {
         // Only what the last stage wrote is read.
         let written = |point: &Point<'a>| {
@@ -48,6 +49,6 @@ pub fn write<'a>(shop: &Workshop<'a>, end: End) {
         };
         let read =
             |(cell, point): &Job<'a>, condition| shop.read(cell, shop.context.body.both(condition, written(point)));
-        shop.spread(&lens, 4, describe, read, |(_, point), value| memory.store(point, value));
+        shop.spread(&lens, shop.transfers_at_once(4), describe, read, |(_, point), value| memory.store(point, value));
     }
 }

@@ -15,18 +15,23 @@ pub fn root_at<'a>(context: &Context<'a>, order: u64, step: u64, at: &Index<'a>,
     let fits = seam.max(len / seam) <= 2 * ONE_LEVEL_ROOTS && seam > 1 && seam < len;
     let seam = if fits { seam } else { len.isqrt().next_power_of_two() };
     let (high, low) = at.div_rem(seam);
-    from_table(step, seam, low) * from_table(step * seam, len.div_ceil(seam), high)
+    let coarse = from_table(step * seam, len.div_ceil(seam), high);
+    if low.max() == 0 { coarse } else { from_table(step, seam, low) * coarse }
 }
 
-/// Multiplies the `k`th value by `root(k * at, values.len() * len)`.
-pub fn turn<'a>(context: &Context<'a>, values: &mut [Complex<'a>], at: &Index<'a>, len: u64, seam: u64) {
-    let radix = values.len() as u64;
+/// The twiddles of a butterfly that are looked up. The others are products of two of them.
+pub fn rows(radix: u64) -> impl Iterator<Item = u64> {
     let (lows, _) = twiddle_rows(radix);
-    let row = |k: u64| (k > 0 && len > 1).then(|| root_at(context, radix * len, k, at, len, seam));
-    let rows: Vec<_> = (0..radix).map(|k| if k < lows || k % lows == 0 { row(k) } else { None }).collect();
+    (1..radix).filter(move |k| *k < lows || k % lows == 0)
+}
+
+/// Multiplies the `k`th value by the `k`th power of a root, where `row` gives those powers that are [`rows`].
+pub fn turn<'a>(values: &mut [Complex<'a>], row: impl Fn(u64) -> Option<Complex<'a>>) {
+    let radix = values.len() as u64;
+    let (lows, mut known) = (twiddle_rows(radix).0 as usize, vec![None; values.len()]);
+    rows(radix).for_each(|k| known[k as usize] = row(k));
     for (k, value) in values.iter_mut().enumerate() {
-        let low = k % lows as usize;
-        if let Some(twiddle) = [rows[low], rows[k - low]].into_iter().flatten().reduce(|a, b| a * b) {
+        if let Some(twiddle) = [known[k % lows], known[k - k % lows]].into_iter().flatten().reduce(|a, b| a * b) {
             *value = *value * twiddle;
         }
     }

@@ -25,36 +25,59 @@ impl<'a> Workshop<'a> {
         Memory { context: self.context, access: self.pass.access(end) }
     }
 
-    fn cell(&self, at: &Index) -> String {
-        self.context.element("LOCAL real2 *", "tile", at)
+    /// The real and the imaginary part of a cell of vectors, or of one lane of it.
+    fn planes(&self, cell: &Index<'a>) -> [String; 2] {
+        [0, 1].map(|plane| match self.context.body.in_lanes.get() {
+            true => self.context.element("LOCAL lanes *", "tile", &(cell.clone() * 2 + plane)),
+            false => self.context.element("LOCAL real *", "tile", &(cell.clone() + plane * self.pass.lanes)),
+        })
     }
 
     /// Gives zero unless `condition` holds.
-    pub fn read(&self, cell: &Index, condition: Condition) -> Complex<'a> {
+    pub fn read(&self, cell: &Index<'a>, condition: Condition) -> Complex<'a> {
         let body = self.context.body;
-        match condition {
-            Condition::Known(true) => body.unpack(body.declare("real2", self.cell(cell))),
-            Condition::Known(false) => body.zero(),
-            Condition::Var(var) => {
-                body.unpack(body.declare("real2", format!("{var} ? {} : (real2)0", self.cell(cell))))
-            }
+        if condition == Condition::Known(false) {
+            return body.zero();
         }
+        if self.pass.lanes == 1 {
+            return body.unpack(body.guarded("real2", condition, self.context.element("LOCAL real2 *", "tile", cell)));
+        }
+        let [re, im] = self.planes(cell).map(|at| body.real(body.guarded(body.real_type(), condition, at).to_string()));
+        Complex { re, im }
     }
 
-    pub fn write(&self, cell: &Index, value: Complex) {
-        self.context.body.line(format!("{} = {value};", self.cell(cell)));
+    pub fn write(&self, cell: &Index<'a>, value: Complex) {
+        let body = self.context.body;
+        if self.pass.lanes == 1 {
+            return body.line(format!("{} = {value};", self.context.element("LOCAL real2 *", "tile", cell)));
+        }
+        let [re, im] = self.planes(cell);
+        body.line(format!("{re} = {}; {im} = {};", value.re, value.im));
+    }
+
+    /// Where scalar code finds one column of a cell.
+    pub fn lane_of(&self, cell: Index<'a>, column: Index<'a>) -> Index<'a> {
+        match self.pass.lanes {
+            1 => cell + column * self.cells.strides[COLUMN],
+            lanes => cell * (2 * lanes) + column,
+        }
     }
 
     /// The cell of a point with these coordinates, before or after all stages.
     pub fn natural_cell(&self, column: Index<'a>, parts: &[Index<'a>], end: End) -> Index<'a> {
+        self.lane_of(self.cell_of(parts, end), column)
+    }
+
+    /// The same for the first column, or for the vector of all columns.
+    pub fn cell_of(&self, parts: &[Index<'a>], end: End) -> Index<'a> {
         let (tile, cells) = (self.tile, self.cells);
-        let start = column * cells.strides[COLUMN];
+
         if self.pass.parts[0].method == Method::Rader {
             let order = (1..tile.digits.len()).rev().map(|digit| (tile.digits[digit].len, cells.strides[digit]));
             let table = Table::RaderCells { cells: order.collect(), spare: cells.spare, bins: end == End::Output };
-            return start + self.context.look_up_index(table, parts[0].clone(), cells.spare);
+            return self.context.look_up_index(table, parts[0].clone(), cells.spare);
         }
-        (0..parts.len()).fold(start, |cell, part| {
+        (0..parts.len()).fold(self.context.body.constant(0), |cell, part| {
             let mut digits: Vec<_> = tile.digits_of(part).collect();
             digits.sort_by_key(|&digit| tile.weight(digit, end));
             let (mut cell, mut rest) = (cell, parts[part].clone());
@@ -118,6 +141,11 @@ impl<'a> Workshop<'a> {
         let counter = body.fresh();
         let header = format!("ROLLED for (uint {counter} = 0; {counter} < {rounds}; {counter}++)");
         body.block(header, || round(body.bounded(counter, rounds - 1)));
+    }
+
+    /// The jobs of a transfer that start together.
+    pub fn transfers_at_once(&self, most: u64) -> u64 {
+        if self.pass.lanes > 1 { self.pass.lanes } else { self.points_at_once().min(most) }
     }
 
     /// The points that a work-item has registers for.

@@ -1,7 +1,7 @@
 //! What a work-group may use, and how many of them a compute unit holds.
 
 use crate::limits::Limits;
-use crate::pass::Pass;
+use crate::pass::{MOST_LANE_RADIX, Pass};
 use crate::problem::{Precision, Problem};
 
 // OpenCL does not report these. They are those of NVIDIA's GPUs, and near enough for the others.
@@ -14,7 +14,7 @@ const MOST_REGISTERS: u32 = 255;
 
 /// For tickets, and for the alignment of callbacks' arrays.
 const OTHER_LOCAL_BYTES: u64 = 256;
-const MOST_TILE_BYTES: u64 = 256 << 10;
+const MOST_TILE_BYTES: u64 = 320 << 10;
 
 pub struct Budget {
     pub limits: Limits,
@@ -37,6 +37,10 @@ impl Budget {
 
     pub fn is_cpu(&self) -> bool {
         self.limits.vector_bytes > 0
+    }
+
+    pub fn can_fuse(&self) -> bool {
+        self.limits.groups_can_wait && !self.is_cpu()
     }
 
     fn unit_local_bytes(&self) -> u64 {
@@ -76,7 +80,8 @@ impl Budget {
 /// The cells of a tile before any padding.
 pub fn tight_cells(pass: &Pass) -> u64 {
     let is_exchanged = pass.stages.len() > 1 || pass.load.staged || pass.store.staged;
-    if is_exchanged { pass.tile_points() + pass.width * pass.sides() } else { 0 }
+    let lane_twiddles = if pass.lanes > 1 { MOST_LANE_RADIX * pass.lanes } else { 0 };
+    if is_exchanged { pass.tile_points() + pass.width * pass.sides() + lane_twiddles } else { 0 }
 }
 
 /// With less padding than this, most tiles have bank conflicts.

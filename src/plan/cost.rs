@@ -44,6 +44,8 @@ fn arithmetic(mut radix: u64) -> f64 {
 #[derive(Default)]
 struct Job {
     points: u64,
+    /// Whether it runs for all lanes at once.
+    is_butterfly: bool,
     arithmetic: f64,
     other: f64,
     local_accesses: f64,
@@ -61,6 +63,7 @@ fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
         let roots = later.map(|other| other.radix).product::<u64>() * part.rest.len;
         let mut job = Job {
             points: stage.radix,
+            is_butterfly: true,
             arithmetic: points * arithmetic(stage.radix),
             local_accesses: 2.0 * points,
             ..Job::default()
@@ -92,13 +95,41 @@ fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
     }
     if pass.mirror.is_some() {
         let other = if pass.sides() == 2 { m.wide_mirror_overhead } else { m.mirror_overhead };
-        visit(Job { points: 2, arithmetic: 16.0, other, local_accesses: 4.0, table_loads: 1.0 });
+        visit(Job { points: 2, is_butterfly: false, arithmetic: 16.0, other, local_accesses: 4.0, table_loads: 1.0 });
     }
+}
+
+/// A CPU core runs one tile at a time, so all that a tile takes adds up.
+fn cpu_cycles(pass: &Pass, traffic: &[Traffic; 2]) -> f64 {
+    const PER_INSTRUCTION: f64 = 0.4;
+    const PER_RUN: f64 = 30.0;
+    const PER_BYTE: f64 = 0.1;
+    const PER_TILE: f64 = 300.0;
+    /// More points than this do not fit in the registers.
+    const EASY_RADIX: f64 = 12.0;
+    let mut instructions = 0.0;
+    jobs(pass, |job| {
+        let count = pass.tile_points() / job.points / if job.is_butterfly { pass.lanes } else { 1 };
+        let accesses = (job.local_accesses + job.table_loads) * 2.0 * (job.points as f64 / EASY_RADIX).max(1.0);
+        instructions += count as f64 * (job.arithmetic + job.other / 4.0 + accesses);
+    });
+    let moving: f64 = traffic.iter().map(|end| end.bytes * (PER_BYTE + PER_RUN / end.run)).sum();
+    instructions * PER_INSTRUCTION + moving + PER_TILE
 }
 
 impl TileCost {
     pub fn new(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budget) -> Self {
         let m = model();
+        if budget.is_cpu() {
+            return Self {
+                issue: cpu_cycles(pass, &traffic),
+                local: 0.0,
+                waits: 0.0,
+                table_bytes: 0.0,
+                traffic,
+                wanted_registers: 0,
+            };
+        }
         let (points, lanes) = (pass.tile_points(), WARP.min(threads.into()));
         let point_bytes = budget.precision.complex_bytes() as f64;
         let access_cycles = (WARP as f64 * point_bytes) / LINE_BYTES as f64;
@@ -158,13 +189,21 @@ fn soft_max(demands: &[f64]) -> f64 {
 pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
     let m = model();
     let (units, cache) = (u64::from(budget.limits.compute_units), budget.limits.cache_bytes.max(1) as f64);
+    if budget.is_cpu() {
+        const HERTZ: f64 = 3e9;
+        const LAUNCH_SECONDS: f64 = 1e-5;
+        return work
+            .tiles
+            .iter()
+            .map(|(tile, count)| count.div_ceil(units) as f64 * tile.issue / HERTZ + LAUNCH_SECONDS)
+            .sum();
+    }
     let missed = ramp(work.footprint / cache, m.cached_share, m.streamed_share);
     let spilled = missed * ramp(work.handed_over / cache, m.kept_handoff_share, m.lost_handoff_share);
     let (passes, registers) = (work.tiles.len(), budget.registers(work.threads, work.resident));
     let [mut issue, mut local, mut cached, mut memory, mut serial] = [0.0; 5];
     for (at, (tile, count)) in work.tiles.iter().enumerate() {
-        let cramped =
-            if budget.is_cpu() { 0.0 } else { ramp(f64::from(tile.wanted_registers) / f64::from(registers), 1.0, 2.0) };
+        let cramped = ramp(f64::from(tile.wanted_registers) / f64::from(registers), 1.0, 2.0);
         let (mut cache_bytes, mut memory_bytes) = (tile.table_bytes * m.filter_traffic, 0.0);
         for (side, (end, is_outer)) in tile.traffic.iter().zip([at == 0, at + 1 == passes]).enumerate() {
             let astride = (32.0 - end.alignment).max(0.0) / 32.0;

@@ -113,7 +113,7 @@ impl Setting<'_> {
 
     fn allows(&self, &LaunchRecipe { threads, resident, fusion, .. }: &LaunchRecipe) -> bool {
         let can_fuse = |FusionRecipe { chunk, lead }| {
-            self.budget.limits.groups_can_wait && (1..=self.outline.count).contains(&chunk) && lead <= 10_000
+            self.budget.can_fuse() && (1..=self.outline.count).contains(&chunk) && lead <= 10_000
         };
         (1..=self.budget.threads).contains(&threads)
             && (1..=self.budget.resident(threads, 1, 0)).contains(&resident)

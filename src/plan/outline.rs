@@ -221,6 +221,17 @@ impl<'a> Writer<'a> {
             loops[at] = loops[at] / 2 + 1;
         }
         let (load, store) = (self.access(End::Input), self.access(End::Output));
-        Pass { parts, stages: Vec::new(), loops, open_loop: self.open_loop, width: 1, padding: 0, load, store, mirror }
+        Pass {
+            parts,
+            stages: Vec::new(),
+            loops,
+            open_loop: self.open_loop,
+            width: 1,
+            lanes: 1,
+            padding: 0,
+            load,
+            store,
+            mirror,
+        }
     }
 }

@@ -156,7 +156,7 @@ impl Search<'_> {
         let alone: Vec<_> = (0..count).map(|pass| self.launches(pieces, pass..=pass, effort)).collect();
         let alone: Vec<_> = alone.iter().map(Vec::as_slice).collect();
         let mut found = combinations(&alone);
-        if effort == Effort::Full && self.budget.limits.groups_can_wait {
+        if effort == Effort::Full && self.budget.can_fuse() {
             for (first, last) in (0..count)
                 .flat_map(|first| (first + 1..count.min(first + MOST_FUSED_PASSES)).map(move |last| (first, last)))
             {

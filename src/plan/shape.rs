@@ -58,12 +58,26 @@ fn must_stage(pass: &Pass, end: End) -> bool {
         || pass.mirror.as_ref().is_some_and(|mirror| mirror.end == end)
 }
 
+/// Sets the ends that go through local memory. Where both do, a CPU takes the columns as one vector if it can.
+fn stage(pass: &mut Pass, staged: [bool; 2], budget: &Budget) {
+    pass.load.staged = staged[0] || must_stage(pass, End::Input);
+    pass.store.staged = staged[1] || must_stage(pass, End::Output);
+    let columns = pass.width * pass.sides();
+    let fits =
+        columns.is_power_of_two() && columns * budget.precision.real_bytes() <= budget.limits.vector_bytes.into();
+    // The lanes of a padded axis would each need their own chirp or filter.
+    let is_padded = match &pass.parts[0].method {
+        Method::Bluestein { rows, .. } => rows.len > 1,
+        _ => pass.load.chirp.is_some() || pass.store.chirp.is_some(),
+    };
+    pass.lanes = if pass.load.staged && pass.store.staged && fits && columns <= 16 && !is_padded { columns } else { 1 };
+}
+
 /// Gives nothing if the shape does not suit the pass.
 pub fn shaped(outline: &Pass, shape: &Shape, budget: &Budget) -> Option<Pass> {
     let mut pass = with_radices(outline, &shape.radices, budget).filter(|_| WIDTHS.contains(&shape.width))?;
     pass.width = shape.width;
-    pass.load.staged = shape.staged[0] || must_stage(&pass, End::Input);
-    pass.store.staged = shape.staged[1] || must_stage(&pass, End::Output);
+    stage(&mut pass, shape.staged, budget);
     Some(pass)
 }
 
@@ -115,12 +129,12 @@ pub fn explore(outline: &Pass, budget: &Budget, effort: Effort, mut visit: impl 
             if pass.tile_points() > budget.cells(1).max(LEAST_TILE_POINTS * 2) {
                 break;
             }
-            if pass.tile_points() < LEAST_TILE_POINTS.min(budget.cells(1) / 4) && width < columns {
+            if pass.tile_points() < LEAST_TILE_POINTS.min(budget.cells(1) / 4) && width < columns && !budget.is_cpu() {
                 continue;
             }
             let stagings = ends.map(|end| match must_stage(&pass, end) {
                 true => &[true][..],
-                false if !budget.is_cpu() && chains[usize::from(end == End::Output)].gains_by_staging(&pass) => {
+                false if budget.is_cpu() || chains[usize::from(end == End::Output)].gains_by_staging(&pass) => {
                     &[false, true]
                 }
                 false => &[false],
@@ -129,7 +143,7 @@ pub fn explore(outline: &Pass, budget: &Budget, effort: Effort, mut visit: impl 
             for (&load, &store) in
                 stagings[0].iter().flat_map(|load| stagings[1].iter().map(move |store| (load, store)))
             {
-                (pass.load.staged, pass.store.staged) = (load, store);
+                stage(&mut pass, [load, store], budget);
                 if least_cells(&pass) <= budget.cells(1) {
                     visit(&pass, &radices, &threads);
                 }

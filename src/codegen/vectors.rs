@@ -1,0 +1,128 @@
+//! Moves a tile of vectors to or from interleaved memory a whole vector at a time, where the layout allows.
+
+use super::body::{ALWAYS, Condition, Var};
+use super::columns::{Column, Point};
+use super::index::Index;
+use super::scalar::Complex;
+use super::transfer::Sweep;
+use super::workshop::Workshop;
+use crate::pass::{Coordinate, Form};
+use crate::problem::End;
+
+/// A transfer by whole vectors.
+pub struct Vectors<'a, 's> {
+    shop: &'s Workshop<'a>,
+    end: End,
+    columns: Vec<Column<'a>>,
+    /// The part that is contiguous in memory, or else the columns are.
+    along: Option<usize>,
+    /// When this transfer can serve the tile.
+    pub applies: Condition,
+}
+
+/// Vectors in memory, and the cells that they make up.
+struct Block<'a> {
+    addresses: Vec<(Index<'a>, Condition)>,
+    cells: Vec<Index<'a>>,
+}
+
+impl<'a, 's> Vectors<'a, 's> {
+    pub fn new(shop: &'s Workshop<'a>, end: End) -> Option<Self> {
+        let (pass, body, access) = (shop.pass, shop.context.body, shop.pass.access(end));
+        (pass.lanes > 1 && shop.memory(end).is_plain()).then_some(())?;
+        let columns: Vec<_> = (0..pass.lanes).map(|lane| shop.columns.any(body.constant(lane))).collect();
+        let term = access.address.0.iter().find(|term| term.weight == 1 && term.divisor == 1)?;
+        let (along, applies) = match term.coordinate {
+            Coordinate::Part(part) => (pass.parts[part].len >= pass.lanes / 2).then_some((Some(part), ALWAYS))?,
+            Coordinate::Loop(0) if pass.sides() == 1 => {
+                let position = |column: &Column<'a>| {
+                    Point { parts: Vec::new(), loops: column.loops.clone() }.value(&Form(vec![*term]))
+                };
+                let (first, last) = (&columns[0], &columns[columns.len() - 1]);
+                // No column between them can have wrapped around.
+                (None, body.both(last.exists, position(last).exceeds_by(&position(first), pass.lanes - 1)))
+            }
+            Coordinate::Loop(_) => return None,
+        };
+        Some(Self { shop, end, columns, along, applies })
+    }
+
+    fn block(&self, mut parts: Vec<Index<'a>>) -> Block<'a> {
+        let (shop, body, half) = (self.shop, self.shop.context.body, self.shop.pass.lanes / 2);
+        let address = |parts: &[Index<'a>], column: &Column<'a>| {
+            Point { parts: parts.to_vec(), loops: column.loops.clone() }.value(&shop.pass.access(self.end).address)
+        };
+        let Some(along) = self.along else {
+            let first = address(&parts, &self.columns[0]);
+            return Block {
+                addresses: vec![(first.clone(), ALWAYS), (first + half, ALWAYS)],
+                cells: vec![shop.cell_of(&parts, self.end)],
+            };
+        };
+        // The last block moves back over its neighbour, so as to end with the part.
+        let (start, latest) = (parts[along].clone() * half, shop.pass.parts[along].len - half);
+        parts[along] = Index::select(start.below(latest + 1), start, body.constant(latest));
+        let addresses = self.columns.iter().map(|column| (address(&parts, column), column.exists)).collect();
+        let cell = |step| {
+            let mut parts = parts.clone();
+            parts[along] = parts[along].clone() + step;
+            shop.cell_of(&parts, self.end)
+        };
+        Block { addresses, cells: (0..half).map(cell).collect() }
+    }
+
+    /// Transposes vectors by moving their even elements to the first half of them, again and again.
+    fn unzip(&self, vectors: Vec<Var>) -> Vec<Var> {
+        let body = self.shop.context.body;
+        (0..vectors.len().ilog2()).fold(vectors, |vectors, _| {
+            let half = |half| {
+                vectors
+                    .chunks(2)
+                    .map(move |it| body.pure("lanes", format!("(lanes)({}.{half}, {}.{half})", it[0], it[1])))
+            };
+            half("even").chain(half("odd")).collect()
+        })
+    }
+
+    /// Undoes [`Self::unzip`].
+    fn zip(&self, vectors: Vec<Var>) -> Vec<Var> {
+        let (body, lanes) = (self.shop.context.body, self.shop.pass.lanes);
+        let mix = |a: &Var, b: &Var, from: u64| {
+            let elements: Vec<_> = (from..from + lanes / 2).map(|at| format!("{a}.s{at:x}, {b}.s{at:x}")).collect();
+            body.pure("lanes", format!("(lanes)({})", elements.join(", ")))
+        };
+        (0..vectors.len().ilog2()).fold(vectors, |vectors, _| {
+            let (evens, odds) = vectors.split_at(vectors.len() / 2);
+            evens.iter().zip(odds).flat_map(|(a, b)| [mix(a, b, 0), mix(a, b, lanes / 2)]).collect()
+        })
+    }
+
+    fn load(&self, Block { addresses, cells }: &Block<'a>) {
+        let (shop, body, memory) = (self.shop, self.shop.context.body, self.shop.memory(End::Input));
+        let load = |(address, exists): &(Index<'a>, _)| body.guarded("lanes", *exists, memory.vector_at(address));
+        let planes = self.unzip(addresses.iter().map(load).collect());
+        for (cell, planes) in cells.iter().zip(planes.chunks(2)) {
+            let [re, im] = [0, 1].map(|plane| body.real(planes[plane].to_string()));
+            shop.write(cell, memory.directed(Complex { re, im }));
+        }
+    }
+
+    fn store(&self, Block { addresses, cells }: &Block<'a>) {
+        let (shop, body, memory) = (self.shop, self.shop.context.body, self.shop.memory(End::Output));
+        let values = cells.iter().map(|cell| memory.finished(shop.read(cell, ALWAYS)));
+        let planes = values.flat_map(|value| [value.re, value.im]).map(|plane| body.pure("lanes", plane.to_string()));
+        for ((address, exists), vector) in addresses.iter().zip(self.zip(planes.collect())) {
+            body.when(*exists, || body.line(format!("{} = {vector};", memory.vector_at(address))));
+        }
+    }
+
+    pub fn write(&self, sweep: &Sweep) {
+        let (shop, pass) = (self.shop, self.shop.pass);
+        let lens = sweep
+            .lens(1, |part| pass.parts[part].len.div_ceil(if self.along == Some(part) { pass.lanes / 2 } else { 1 }));
+        let describe = |values| (self.block(sweep.sort(values).1), ALWAYS);
+        let transfer =
+            |block: &Block<'a>, ()| if self.end == End::Input { self.load(block) } else { self.store(block) };
+        shop.context.body.with_lanes(true, || shop.spread(&lens, 1, describe, |_, _| (), transfer));
+    }
+}
