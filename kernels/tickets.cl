@@ -19,15 +19,14 @@ HELPER void morpho_publish(GLOBAL uint *counter, uint last) {
     __asm__ volatile("red.release.gpu.global.inc.u32 [%0], %1;" ::"l"(counter), "r"(last) : "memory");
 }
 
-HELPER void morpho_await(GLOBAL uint *counter, uint least) {
+HELPER uint morpho_peek(GLOBAL uint *counter) {
     uint seen;
-    do {
 #if KNOBS & 8
-        __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+    __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
 #else
-        __asm__ volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
+    __asm__ volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
 #endif
-    } while (seen < least);
+    return seen;
 }
 #else
 // PoCL miscompiles a branch around a barrier unless barriers fence it in.
@@ -47,15 +46,23 @@ HELPER void morpho_publish(GLOBAL uint *counter, uint last) {
     morpho_draw(counter, last);
 }
 
-HELPER void morpho_await(GLOBAL uint *counter, uint least) {
-    while (atomic_or(counter, 0) < least) {}
+HELPER uint morpho_peek(GLOBAL uint *counter) {
+    uint seen = atomic_or(counter, 0);
     mem_fence(CLK_GLOBAL_MEM_FENCE);
+    return seen;
 }
 #endif
+
+HELPER void morpho_await(GLOBAL uint *counter, uint least) {
+    while (morpho_peek(counter) < least) {}
+}
 
 // Each pass takes `steps` steps and starts `lag` steps after the previous one. At each step, the passes that are
 // under way get a ticket each. Returns `passes` times the pass's own step, plus the pass.
 HELPER uint morpho_job(uint ticket, uint passes, uint steps, uint lag) {
+    // Most of the time, all passes are under way.
+    uint even = ticket + lag * (passes * (passes - 1) / 2);
+    if (even / passes >= (passes - 1) * lag && even / passes < steps) return even - even % passes * lag * passes;
     uint first = 0, last = 0, now = 0;
     for (;;) {
         uint joins = last + 1 < passes ? (last + 1) * lag : ~0u, leaves = steps + first * lag;

@@ -56,7 +56,7 @@ impl Kernel {
 pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
     let body = Body::new(problem.precision);
     let tables = Tables::new(problem.precision).into();
-    let context = Context { problem, launch, body: &body, parameters: Vec::new().into(), tables };
+    let context = Context { problem, launch, body: &body, parameters: Vec::new().into(), tables, while_loading: None.into() };
     let arrange = |pass| {
         let tile = Tile::new(pass);
         let mut phases = tile.phases();
@@ -72,23 +72,23 @@ pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
         });
     }
     callbacks::used(&context).filter_map(|(end, it)| callbacks::local_memory(end, it)).for_each(|it| body.line(it));
-    schedule::write(&context, |at, unit, number| {
+    schedule::write(&context, |at, unit, number, midway| {
         let (pass, (tile, phases, cells)) = (&launch.passes[at], &arranged[at]);
         let columns = Columns { context: &context, pass, unit, tile: number };
-        write_phases(&Workshop { context: &context, pass, tile, cells, columns }, phases);
+        write_phases(&Workshop { context: &context, pass, tile, cells, columns }, phases, midway);
     });
     let source = assemble(&context);
     let parameters = context.parameters.take().into_iter().map(|(parameter, _)| parameter).collect();
     Kernel { source, parameters, tables: context.tables.into_inner() }
 }
 
-fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase]) {
+fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], midway: &dyn Fn()) {
     let is_stage = |at: usize| phases.get(at).is_some_and(|phase| matches!(phase.work, Work::Butterflies { .. }));
     for (at, phase) in phases.iter().enumerate() {
         // In place, the first barrier also keeps stores from overtaking other work-items' loads.
         match at {
             0 => {}
-            1 => shop.context.body.line("SYNC_ALL;"),
+            1 => { shop.context.body.line("SYNC_ALL;"); midway(); }
             _ => shop.context.body.line("SYNC;"),
         }
         match (phase.work, &shop.pass.mirror) {

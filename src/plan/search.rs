@@ -140,7 +140,7 @@ impl Search<'_> {
                                 PassRecipe { factors, carries, shape: way.shape.clone() }
                             };
                             let passes = passes.clone().zip(&team).map(pass).collect();
-                            found.push((seconds, LaunchRecipe { passes, threads, resident, fusion, knobs: 0 }));
+                            found.push((seconds, LaunchRecipe { passes, threads, resident, fusion, knobs: 56 }));
                             keep_cheapest(&mut found, self.variety);
                         }
                     }
