@@ -1,7 +1,27 @@
-//! Link arguments for the shared library.
+//! Link arguments for the shared library, and the hash that ties cached recipes to this planner.
 
-fn main() {
-    println!("cargo::rerun-if-changed=build.rs");
+use std::hash::{DefaultHasher, Hasher};
+use walkdir::WalkDir;
+
+/// The planner and all that it imports.
+const PLANNER: [&str; 5] = ["src/plan", "src/limits.rs", "src/math.rs", "src/pass.rs", "src/problem.rs"];
+
+fn planner_hash() -> std::io::Result<u64> {
+    let mut hasher = DefaultHasher::new();
+    for root in PLANNER {
+        println!("cargo::rerun-if-changed={root}");
+        for entry in WalkDir::new(root).sort_by_file_name() {
+            let path = entry?.into_path();
+            if path.is_file() {
+                hasher.write(&std::fs::read(path)?);
+            }
+        }
+    }
+    Ok(hasher.finish())
+}
+
+fn main() -> std::io::Result<()> {
+    println!("cargo::rustc-env=PLANNER_HASH={:x}", planner_hash()?);
     if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
         // The vendors' file names are links to this library, or stubs that load it by this name.
         println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libmorphofft.so");
@@ -10,4 +30,5 @@ fn main() {
         // After dlclose, a bake thread may still be running, and plans stay valid for the next dlopen.
         println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
     }
+    Ok(())
 }

@@ -10,6 +10,7 @@ mod math;
 mod pass;
 mod plan;
 mod problem;
+mod threads;
 mod tuning;
 
 pub use engine::{Call, Engine, Options, Transform, default_cache_folder, kernel_sources};

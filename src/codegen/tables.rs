@@ -3,12 +3,13 @@
 use crate::math::{generator_powers, root};
 use crate::pass::Bluestein;
 use crate::problem::Precision;
+use crate::threads::map_shares;
 use num_complex::Complex64;
 
 /// Digits as `(len, weight)`, fastest first. Counting through them gives a permutation.
 pub type Order = Vec<(u64, u64)>;
 
-fn permutation(order: &Order) -> Vec<u64> {
+fn permutation(order: &[(u64, u64)]) -> Vec<u64> {
     order.iter().fold(vec![0], |lower, &(len, weight)| {
         (0..len).flat_map(|digit| lower.iter().map(move |sum| sum + digit * weight)).collect()
     })
@@ -48,13 +49,73 @@ fn count(order: &Order) -> u64 {
     order.iter().map(|&(len, _)| len).product()
 }
 
-fn chirp(at: u64, len: u64) -> Complex64 {
-    root(u128::from(at).pow(2), 2 * len)
+/// Fewer points than this are not worth a thread.
+const LEAST_SHARE: u64 = 1 << 15;
+
+/// The roots of one order. For a large one, each is a coarse root plus a small correction, which costs
+/// one more rounding and no sine.
+struct Circle {
+    order: u64,
+    fine_bits: u32,
+    coarse: Vec<Complex64>,
+    fine_less_one: Vec<Complex64>,
 }
 
-fn spectrum(mut filter: Vec<Complex64>, order: &Order) -> Vec<Complex64> {
-    rustfft::FftPlanner::new().plan_fft_forward(filter.len()).process(&mut filter);
-    permutation(order).into_iter().map(|bin| filter[bin as usize] / filter.len() as f64).collect()
+impl Circle {
+    fn new(order: u64) -> Self {
+        let fine_bits = if order <= 4096 { 0 } else { order.ilog2() / 2 };
+        let coarse = (0..order).step_by(1 << fine_bits).map(|k| root(k.into(), order)).collect();
+        // Subtracting one from the cosine would cancel its digits.
+        let less_one = |fine: Complex64| Complex64::new(-fine.im * fine.im / (1.0 + fine.re), fine.im);
+        Self {
+            order,
+            fine_bits,
+            coarse,
+            fine_less_one: (0..1 << fine_bits).map(|k| less_one(root(k, order))).collect(),
+        }
+    }
+
+    /// `root(a * b, order)`
+    fn root(&self, a: u64, b: u64) -> Complex64 {
+        let k = (u128::from(a) * u128::from(b) % u128::from(self.order)) as usize;
+        let coarse = self.coarse[k >> self.fine_bits];
+        coarse + coarse * self.fine_less_one[k & ((1 << self.fine_bits) - 1)]
+    }
+}
+
+fn encoded(values: impl Iterator<Item = Complex64>, precision: Precision) -> Vec<u8> {
+    let parts = values.flat_map(|value| [value.re, value.im]);
+    match precision {
+        Precision::Single => Vec::from_iter(parts.map(|part| (part as f32).to_ne_bytes())).into_flattened(),
+        Precision::Double => Vec::from_iter(parts.map(f64::to_ne_bytes)).into_flattened(),
+    }
+}
+
+/// The spectrum of a filter, divided by its length, in pieces. Where the slowest digit counts neighbouring bins,
+/// the transform is split by that digit into columns and rows, which fit the caches and can be shared among threads.
+fn spectrum(filter: impl Fn(u64) -> Complex64 + Sync, order: &Order, precision: Precision) -> Vec<Vec<u8>> {
+    let len = count(order);
+    let height = order.last().filter(|&&(_, weight)| weight == 1).map_or(1, |&(height, _)| height);
+    let (width, circle, mut planner) = (len / height, Circle::new(len), rustfft::FftPlanner::new());
+    let [down, across] = [height, width].map(|len| planner.plan_fft_forward(len as usize));
+    let bands = map_shares(width, LEAST_SHARE / height, &|columns| {
+        let points = columns.clone().flat_map(|column| (0..height).map(move |row| row * width + column));
+        let mut band: Vec<_> = points.map(&filter).collect();
+        down.process(&mut band);
+        for (values, column) in band.chunks_mut(height as usize).zip(columns) {
+            values.iter_mut().zip(0..).for_each(|(value, row)| *value *= circle.root(row, column));
+        }
+        band
+    });
+    let row_order = if height > 1 { &order[..order.len() - 1] } else { order };
+    let places: Vec<_> = permutation(row_order).into_iter().map(|bin| (bin / height) as usize).collect();
+    let row_bytes = |row: u64| {
+        let mut values = Vec::with_capacity(width as usize);
+        bands.iter().for_each(|band| values.extend(band[row as usize..].iter().step_by(height as usize)));
+        across.process(&mut values);
+        encoded(places.iter().map(|&place| values[place] / len as f64), precision)
+    };
+    map_shares(height, LEAST_SHARE / width, &|rows| Vec::from_iter(rows.map(row_bytes))).into_iter().flatten().collect()
 }
 
 /// The powers of the generator's inverse.
@@ -74,38 +135,37 @@ impl Table {
         }
     }
 
-    fn write(&self, precision: Precision, bytes: &mut Vec<u8>) {
-        let values = match *self {
+    /// Its bytes, in consecutive pieces.
+    fn pieces(&self, precision: Precision) -> Vec<Vec<u8>> {
+        match *self {
             Self::Roots { order, step, len } => {
-                (0..len).map(|i| root(u128::from(i) * u128::from(step), order)).collect()
+                vec![encoded((0..len).map(|i| root(u128::from(i) * u128::from(step), order)), precision)]
             }
-            Self::Chirp { len, kept } => (0..kept).map(|at| chirp(at, len)).collect(),
+            Self::Chirp { len, kept } => {
+                let circle = Circle::new(2 * len);
+                map_shares(kept, LEAST_SHARE, &|share| encoded(share.map(|at| circle.root(at, at)), precision))
+            }
             Self::BluesteinSpectrum { filter: Bluestein { len, inputs, outputs }, ref order } => {
-                let padded = count(order);
-                let mut filter = vec![Complex64::ZERO; padded as usize];
-                for at in 0..inputs.max(outputs) {
-                    let value = chirp(at, len).conj();
-                    let places = [(at < outputs, at), (at < inputs, (padded - at) % padded)];
-                    places.iter().filter(|(used, _)| *used).for_each(|&(_, place)| filter[place as usize] = value);
-                }
-                spectrum(filter, order)
+                let (padded, circle) = (count(order), Circle::new(2 * len));
+                let filter = |at| match padded - at {
+                    _ if at < outputs => circle.root(at, at).conj(),
+                    back if back < inputs => circle.root(back, back).conj(),
+                    _ => Complex64::ZERO,
+                };
+                spectrum(filter, order, precision)
             }
             Self::RaderSpectrum { ref order } => {
                 let prime = count(order) + 1;
-                spectrum(inverse_powers(prime).into_iter().map(|power| root(power.into(), prime)).collect(), order)
+                let powers = inverse_powers(prime);
+                spectrum(|at| root(powers[at as usize].into(), prime), order, precision)
             }
             Self::RaderCells { ref cells, spare, bins } => {
                 let prime = count(cells) + 1;
                 let powers = if bins { inverse_powers(prime) } else { generator_powers(prime) };
                 let mut entries = vec![spare as u32; prime as usize];
                 powers.iter().zip(permutation(cells)).for_each(|(&power, cell)| entries[power as usize] = cell as u32);
-                return bytes.extend(entries.iter().flat_map(|entry| entry.to_ne_bytes()));
+                vec![entries.iter().flat_map(|entry| entry.to_ne_bytes()).collect()]
             }
-        };
-        let parts = values.iter().flat_map(|value: &Complex64| [value.re, value.im]);
-        match precision {
-            Precision::Single => bytes.extend(parts.flat_map(|part| (part as f32).to_ne_bytes())),
-            Precision::Double => bytes.extend(parts.flat_map(f64::to_ne_bytes)),
         }
     }
 }
@@ -138,8 +198,39 @@ impl Tables {
         let mut bytes = Vec::with_capacity((self.end * self.precision.complex_bytes()) as usize);
         for (table, start) in &self.placed {
             bytes.resize((start * self.precision.complex_bytes()) as usize, 0);
-            table.write(self.precision, &mut bytes);
+            table.pieces(self.precision).iter().for_each(|piece| bytes.extend_from_slice(piece));
         }
         bytes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_circle_differs_from_the_direct_roots_by_roundings_only() {
+        for order in [1, 12, 4097, 2_000_006, (1 << 34) + 2] {
+            let circle = Circle::new(order);
+            for at in (0..order).step_by(1 + order as usize / 5003) {
+                let error = circle.root(at, at) - root(u128::from(at).pow(2), order);
+                assert!(error.re.abs().max(error.im.abs()) <= f64::EPSILON, "{error} at {at} of {order}");
+            }
+        }
+    }
+
+    #[test]
+    fn an_impulse_gives_its_roots_in_any_order() {
+        let shared_among_threads = vec![(9, 32 * 301), (32, 301), (301, 1)];
+        for order in [vec![(7, 1)], vec![(4, 1), (5, 4)], vec![(3, 4), (4, 1), (1, 1)], shared_among_threads] {
+            let len = count(&order);
+            let impulse = |at| Complex64::from(if at == len - 2 { len as f64 } else { 0.0 });
+            let bytes = spectrum(impulse, &order, Precision::Double).concat();
+            let parts: Vec<_> = bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
+            assert_eq!(parts.len() as u64, 2 * len);
+            for (&[re, im], bin) in parts.as_chunks().0.iter().zip(permutation(&order)) {
+                assert!((Complex64::new(re, im) - root((bin * (len - 2)).into(), len)).norm() < 4e-15, "{order:?}");
+            }
+        }
     }
 }

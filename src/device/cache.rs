@@ -10,7 +10,7 @@ const MOST_BYTES: u64 = 1 << 30;
 /// Ends the name of each file, finished or not. No other file is ever deleted.
 const SUFFIX: &str = ".morphofft";
 
-pub fn key(parts: &[&str]) -> Hash {
+pub fn cache_key(parts: &[&str]) -> Hash {
     let mut hasher = blake3::Hasher::new();
     for part in parts {
         hasher.update(&part.len().to_le_bytes()).update(part.as_bytes());
@@ -122,7 +122,7 @@ mod tests {
     #[test]
     fn a_damaged_or_renamed_file_is_not_loaded() {
         let (_parent, folder, cache) = cache();
-        let (stored, other) = (key(&["ab", "c"]), key(&["a", "bc"]));
+        let (stored, other) = (cache_key(&["ab", "c"]), cache_key(&["a", "bc"]));
         cache.store(&stored, b"binary");
         assert_eq!(cache.load(&stored).unwrap(), b"binary");
         let good = fs::read(file_path(&folder, &stored)).unwrap();
@@ -141,7 +141,7 @@ mod tests {
     #[test]
     fn what_others_can_write_is_not_loaded() {
         let (_parent, folder, cache) = cache();
-        let key = key(&["source"]);
+        let key = cache_key(&["source"]);
         cache.store(&key, b"binary");
         for path in [file_path(&folder, &key), folder] {
             for (mode, is_loaded) in [(0o720, false), (0o702, false), (0o755, true)] {
@@ -154,7 +154,7 @@ mod tests {
     #[test]
     fn readers_never_see_half_a_file() {
         let (_parent, _, cache) = cache();
-        let key = key(&["source"]);
+        let key = cache_key(&["source"]);
         std::thread::scope(|scope| {
             for byte in 0..4 {
                 let cache = &cache;
@@ -171,7 +171,7 @@ mod tests {
     #[test]
     fn trimming_takes_the_longest_unused_of_our_files() {
         let (_parent, folder, cache) = cache();
-        let keys = ["oldest", "older", "old", "new"].map(|name| key(&[name]));
+        let keys = ["oldest", "older", "old", "new"].map(|name| cache_key(&[name]));
         for (days, key) in (1..).zip(&keys) {
             cache.store(key, b"binary");
             let time = SystemTime::UNIX_EPOCH + Duration::from_secs(days * 86_400);

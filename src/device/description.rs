@@ -14,6 +14,8 @@ pub struct Description {
     /// Set only under NVIDIA's own driver.
     pub nvidia: Option<Capability>,
     pub is_pocl: bool,
+    /// Oclgrind corrupts its memory when two threads build at once.
+    pub builds_in_parallel: bool,
     pub limits: Limits,
 }
 
@@ -50,6 +52,7 @@ impl Description {
             // The driver reports a quarter of the memory, and allocates all of it.
             limits.buffer_bytes = device.global_mem_size()?;
         }
-        Ok(Self { name, identity, nvidia, is_pocl: platform_name == "Portable Computing Language", limits })
+        let is_pocl = platform_name == "Portable Computing Language";
+        Ok(Self { name, identity, nvidia, is_pocl, builds_in_parallel: platform_name != "Oclgrind", limits })
     }
 }

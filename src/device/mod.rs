@@ -14,13 +14,13 @@ mod trial;
 
 pub use api::failed;
 pub use buffer::{Buffer, BufferInfo};
+pub use cache::{DiskCache, cache_key};
 pub use context::Context;
 pub use kernel::{Kernel, Scalar};
 pub use queue::{Event, OwnedQueue, Progress, Queue};
 
 use crate::{Error, Limits, Result};
 use blake3::Hash;
-use cache::DiskCache;
 use description::Description;
 use lru::LruCache;
 use opencl3::types::{cl_context, cl_device_id};
@@ -71,6 +71,10 @@ impl Device {
         &self.context
     }
 
+    pub fn disk(&self) -> &DiskCache {
+        &self.disk
+    }
+
     pub fn name(&self) -> &str {
         &self.description.name
     }
@@ -87,7 +91,9 @@ impl Device {
             (Some(_), 0) => "-DMORPHO_PTX".into(),
             (Some(_), _) => format!("-DMORPHO_PTX -cl-nv-maxrregcount={registers}"),
         };
-        let key = cache::key(&[&self.description.identity, &options, source]);
+        static BUILDING: Mutex<()> = Mutex::new(());
+        let _turn = (!self.description.builds_in_parallel).then(|| BUILDING.lock());
+        let key = cache_key(&[&self.description.identity, &options, source]);
         let slot = self.programs.lock().get_or_insert(key, ProgramSlot::default).clone();
         let mut slot = slot.lock();
         let program = match &mut *slot {

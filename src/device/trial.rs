@@ -1,6 +1,6 @@
 //! Finds how much local memory a kernel can really declare, which may be more than the driver reports.
 
-use super::cache::key;
+use super::cache::cache_key;
 use super::{Buffer, Device, OwnedQueue, Queue};
 use crate::Result;
 use parking_lot::Mutex;
@@ -17,7 +17,7 @@ pub fn usable_local_bytes(device: &Device, sizes: impl Iterator<Item = u64>) -> 
     if sizes.is_empty() {
         return reported;
     }
-    let key = key(&[&device.description.identity, SOURCE, &format!("{sizes:?}")]);
+    let key = cache_key(&[&device.description.identity, SOURCE, &format!("{sizes:?}")]);
     let stored = device.disk.load(&key).and_then(|bytes| bytes.try_into().ok()).map(u64::from_le_bytes);
     if let Some(bytes) = stored {
         return bytes;

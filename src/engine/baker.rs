@@ -1,6 +1,7 @@
 //! Turns problems into compiled plans, and keeps the recent ones.
 
 use super::compiled::Compiled;
+use super::recipes;
 use crate::device::Device;
 use crate::plan::{Plan, Recipe, Route};
 use crate::{Error, Limits, Problem, Result};
@@ -67,10 +68,9 @@ impl Baker {
     }
 
     fn plan(&self, Request { problem, route, recipe, .. }: &Request, limits: &Limits) -> Result<Plan> {
-        match (recipe, route) {
-            (Some(recipe), _) => Plan::from_recipe(problem, limits, *route, recipe),
-            (None, Route::Direct | Route::AvoidScratch) => Plan::new(problem, limits, *route == Route::AvoidScratch),
-            (None, _) => Plan::choose(problem, limits, *route),
+        match recipe {
+            Some(recipe) => Plan::from_recipe(problem, limits, *route, recipe),
+            None => recipes::choose(self.device.disk(), problem, limits, *route),
         }
     }
 }

@@ -1,12 +1,11 @@
 //! A plan's kernels and tables on the device, and their launches.
 
 use super::call::Call;
-use super::threads;
 use crate::codegen::{self, KERNEL_NAME, Parameter};
 use crate::device::{Buffer, Device, Event, Kernel, Queue, Scalar};
 use crate::pass::Launch;
 use crate::plan::Plan;
-use crate::{Direction, End, Precision, Problem, Result};
+use crate::{Direction, End, Precision, Problem, Result, threads};
 use opencl3::types::cl_mem;
 use parking_lot::Mutex;
 

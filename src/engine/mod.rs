@@ -5,7 +5,7 @@ mod baker;
 mod buffers;
 mod call;
 mod compiled;
-mod threads;
+mod recipes;
 mod transform;
 mod workspace;
 
