@@ -16,6 +16,8 @@ mod recipe;
 mod search;
 mod segment;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod traffic;
 
 pub use recipe::Recipe;

@@ -3,7 +3,7 @@
 
 use super::{Job, session};
 use crate::session::{Buffer, Operands, PretendLimits};
-use morphofft::{End, Error};
+use morphofft::{End, Error, Limits, Plan};
 use opencl3::memory::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 use std::slice::from_ref;
 
@@ -53,8 +53,7 @@ fn sub_buffers_may_overlap() {
 #[test]
 fn scratch_that_is_also_the_data_is_not_used() {
     let session = session();
-    let job = Job::new(&session, "c2c:f32:8192:3:inplace", SMALL);
-    assert!(job.transform.plan().scratch_bytes() > 0);
+    let job = Job::with_plan(&session, "c2c:f32:8192:3:inplace", Limits::SMALL_GPU, |plan| plan.scratch_bytes() > 0);
     let data = job.input();
     job.run(&Operands { input: from_ref(&data), scratch: Some(&data), ..Default::default() }).unwrap();
     job.assert_right(from_ref(&data));
@@ -63,8 +62,7 @@ fn scratch_that_is_also_the_data_is_not_used() {
 #[test]
 fn access_flags_are_respected() {
     let session = session();
-    let job = Job::new(&session, "c2c:f32:8192:3", SMALL);
-    assert!(job.transform.plan().reads_output());
+    let job = Job::with_plan(&session, "c2c:f32:8192:3", Limits::SMALL_GPU, Plan::reads_output);
     let [read_only, write_only] = [CL_MEM_READ_ONLY, CL_MEM_WRITE_ONLY].map(|flags| {
         // SAFETY: no host pointer is given.
         [unsafe { Buffer::create(&session.context, flags, job.signal.len(), std::ptr::null_mut()) }.unwrap()]

@@ -4,7 +4,7 @@ use crate::session::{Buffer, Operands, PretendLimits, Session, planning_options}
 use crate::verify::Trial;
 use crate::verify::accuracy::{Expected, bound, within_bound};
 use crate::verify::data::noise;
-use morphofft::{End, Transform};
+use morphofft::{End, Limits, Options, Plan, Transform};
 
 pub struct Job<'a> {
     session: &'a Session,
@@ -16,8 +16,19 @@ pub struct Job<'a> {
 
 impl<'a> Job<'a> {
     pub fn new(session: &'a Session, case: &str, limits: Option<PretendLimits>) -> Self {
+        Self::baked(session, super::trial(case), &planning_options(limits, false))
+    }
+
+    /// Follows the first candidate that has what a test is about, whichever the cost model prefers.
+    pub fn with_plan(session: &'a Session, case: &str, limits: Limits, suits: impl Fn(&Plan) -> bool) -> Self {
         let trial = super::trial(case);
-        let transform = session.engine.bake(&trial.problem, &planning_options(limits, false)).unwrap();
+        let plan = super::candidates(&trial.problem, limits).into_iter().find(suits).expect("no candidate suits");
+        let options = Options { limits: Some(limits), recipe: Some(plan.recipe().clone()), avoid_scratch: false };
+        Self::baked(session, trial, &options)
+    }
+
+    fn baked(session: &'a Session, trial: Trial, options: &Options) -> Self {
+        let transform = session.engine.bake(&trial.problem, options).unwrap();
         let mut job = Self { session, trial, transform, signal: Vec::new() };
         job.reseed(0);
         job

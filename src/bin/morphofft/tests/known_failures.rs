@@ -72,6 +72,12 @@ fn tiny_real() {
     assert_right(cases, None);
 }
 
+/// In place, each value of a real batch is smaller than its bin, so the batch cannot stay where it is.
+#[test]
+fn real_rows_of_one_point_packed_in_place() {
+    assert_right(["r2c:f32:1:300:inplace", "c2r:f32:1:300:inplace"].map(|case| strided(case, &[(1, 1), (1, 1)])), None);
+}
+
 /// Every c2r input of the harness has imaginary parts in its first and Nyquist bins.
 #[test]
 fn imaginary_nyquist_parts_are_ignored() {

@@ -2,6 +2,7 @@
 
 mod buffers;
 mod caches;
+mod candidates;
 mod cases;
 mod harness;
 mod job;
@@ -13,6 +14,7 @@ use crate::case::Case;
 use crate::session::{DeviceChoice, PretendLimits, Session, planning_options};
 use crate::verify::Trial;
 use job::Job;
+use morphofft::{Limits, Plan, Problem, Route};
 
 fn session() -> Session {
     Session::open(&DeviceChoice::default(), None).expect("the tests need an OpenCL device")
@@ -20,6 +22,11 @@ fn session() -> Session {
 
 fn trial(case: &str) -> Trial {
     case.parse::<Case>().unwrap().trial()
+}
+
+fn candidates(problem: &Problem, limits: Limits) -> Vec<Plan> {
+    let recipes = Plan::candidates(problem, &limits, Route::Direct).unwrap();
+    recipes.iter().map(|recipe| Plan::from_recipe(problem, &limits, Route::Direct, recipe).unwrap()).collect()
 }
 
 fn assert_right(trials: impl IntoIterator<Item = Trial>, limits: Option<PretendLimits>) {

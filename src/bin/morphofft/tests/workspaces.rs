@@ -3,16 +3,15 @@
 
 use super::{Job, session};
 use crate::session::{Operands, PretendLimits};
-use morphofft::Call;
+use morphofft::{Call, Limits, Plan};
 use opencl3::command_queue::{CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CommandQueue};
 use opencl3::event::{CL_COMPLETE, Event, create_user_event, set_user_event_status};
 use std::slice::from_ref;
 
 /// More runs than a transform has workspaces, all held back until the last is queued.
-fn crowd(limits: PretendLimits, needs: fn(&morphofft::Plan) -> u64) {
+fn crowd(limits: Limits, needs: fn(&Plan) -> u64) {
     let session = session();
-    let mut job = Job::new(&session, "c2c:f32:65536:4:inplace", Some(limits));
-    assert!(needs(job.transform.plan()) > 0);
+    let mut job = Job::with_plan(&session, "c2c:f32:65536:4:inplace", limits, |plan| needs(plan) > 0);
     let new_queue = |properties| CommandQueue::create_default(&session.context, properties).unwrap();
     let unordered = new_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     for _ in 0..2 {
@@ -42,12 +41,12 @@ fn crowd(limits: PretendLimits, needs: fn(&morphofft::Plan) -> u64) {
 
 #[test]
 fn runs_in_flight_share_no_scratch() {
-    crowd(PretendLimits::SmallGpu, morphofft::Plan::scratch_bytes);
+    crowd(Limits::SMALL_GPU, Plan::scratch_bytes);
 }
 
 #[test]
 fn runs_in_flight_share_no_counters() {
-    crowd(PretendLimits::LargeGpu, morphofft::Plan::counter_bytes);
+    crowd(Limits::LARGE_GPU, Plan::counter_bytes);
 }
 
 #[test]
