@@ -34,6 +34,7 @@ test)
     need clfft-client command -v clFFT-client
     need python3-gpyfft /usr/bin/python3 -c 'import gpyfft'
     need python3-parameterized /usr/bin/python3 -c 'import parameterized'
+    need oclgrind command -v oclgrind
     need locales test -f /usr/share/i18n/locales/de_DE
     ;;
 esac

@@ -69,6 +69,17 @@ fn a_kernel_that_cannot_have_its_work_groups_is_planned_again() {
     assert_outcome(run_with(&[("POCL_MAX_WORK_GROUP_SIZE", "8")], command), true, &["1 passed"]);
 }
 
+/// A CPU runs work-items one after another, which hides missing barriers. The simulator reports them.
+#[test]
+fn oclgrind_finds_no_race_and_no_stray_access() {
+    let cases = "c2c:f32:4096:2:inplace c2c:f64:67:5 r2c:f32:30x12:3:inplace c2r:f32:75:7:planar:callbacks";
+    let mut command = Command::new("oclgrind");
+    command.args(["--data-races", env!("CARGO_BIN_EXE_morphofft"), "check", "--limits=small-gpu"]);
+    let output = command.args(cases.split(' ')).output().expect("the tests need oclgrind");
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    assert_outcome(output, true, &["Device: Oclgrind", "4 passed"]);
+}
+
 #[test]
 fn check_samples_a_long_transform_or_says_that_it_cannot() {
     succeeds("check --huge=65536", &["65536 points passed"]);

@@ -56,7 +56,8 @@ impl Kernel {
 pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
     let body = Body::new(problem.precision);
     let tables = Tables::new(problem.precision).into();
-    let context = Context { problem, launch, body: &body, parameters: Vec::new().into(), tables, while_loading: None.into() };
+    let context =
+        Context { problem, launch, body: &body, parameters: Vec::new().into(), tables, while_loading: None.into() };
     let arrange = |pass| {
         let tile = Tile::new(pass);
         let mut phases = tile.phases();
@@ -88,7 +89,10 @@ fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], midway: &dyn Fn())
         // In place, the first barrier also keeps stores from overtaking other work-items' loads.
         match at {
             0 => {}
-            1 => { shop.context.body.line("SYNC_ALL;"); midway(); }
+            1 => {
+                shop.context.body.line("SYNC_ALL;");
+                midway();
+            }
             _ => shop.context.body.line("SYNC;"),
         }
         match (phase.work, &shop.pass.mirror) {

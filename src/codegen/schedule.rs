@@ -82,7 +82,8 @@ impl<'a> Tickets<'a, '_> {
     /// Notes the counter that is owed this job's tile, if any tile will wait for it.
     fn owe(&self, job: &Job<'a>) {
         let body = self.context.body;
-        let is_followed = self.fusion.ring.map_or(Condition::Known(false), |ring| (job.unit.clone() + ring).less_than(&self.units));
+        let is_followed =
+            self.fusion.ring.map_or(Condition::Known(false), |ring| (job.unit.clone() + ring).less_than(&self.units));
         for pass in 0..self.passes() {
             let is_awaited = if pass + 1 < self.passes() { ALWAYS } else { is_followed };
             body.when(body.both(self.belongs_to(job, pass), is_awaited), || {
@@ -112,21 +113,31 @@ fn by_tickets<'a>(context: &Context<'a>, fusion: Fusion, tile: impl Fn(usize, In
         body.line(format!("if (ITEM == 0) next = {draw};"));
         let job = tickets.job("drawn[turn].x");
         body.block("if (!drawn[turn].y)", || {
-            tickets.for_awaited(&job, |unit, pass| format!("{settle} morpho_await({}, {});", tickets.counter(unit, pass).0, tickets.tiles(pass)));
+            tickets.for_awaited(&job, |unit, pass| {
+                format!("{settle} morpho_await({}, {});", tickets.counter(unit, pass).0, tickets.tiles(pass))
+            });
         });
         let look_ahead = || {
             if launch.knobs & 16 != 0 {
-            body.block(format!("if (ITEM == 0 && next < {end})"), || {
-                let peek = |unit: &Index<'a>, pass| format!("seen = morpho_peek({}); needed = {};", tickets.counter(unit, pass).0, tickets.tiles(pass));
-                tickets.for_awaited(&tickets.job("next"), peek);
-            });
+                body.block(format!("if (ITEM == 0 && next < {end})"), || {
+                    let peek = |unit: &Index<'a>, pass| {
+                        format!(
+                            "seen = morpho_peek({}); needed = {};",
+                            tickets.counter(unit, pass).0,
+                            tickets.tiles(pass)
+                        )
+                    };
+                    tickets.for_awaited(&tickets.job("next"), peek);
+                });
             }
         };
         for pass in 0..tickets.passes() {
             body.line("REGROUP;");
             body.when(tickets.belongs_to(&job, pass), || {
                 body.line("REGROUP;");
-                if launch.knobs & 32 != 0 { context.while_loading.set(Some(settle.clone())); }
+                if launch.knobs & 32 != 0 {
+                    context.while_loading.set(Some(settle.clone()));
+                }
                 let unit = body.index(job.unit.to_string(), UNBOUNDED);
                 tile(pass, unit, job.tile.clone().assume_below(tickets.tiles(pass)), &look_ahead);
                 body.line("REGROUP;");
@@ -137,13 +148,17 @@ fn by_tickets<'a>(context: &Context<'a>, fusion: Fusion, tile: impl Fn(usize, In
         body.line("if (ITEM == 0) { drawn[turn].x = next; drawn[turn].y = seen >= needed; }");
         body.line("SYNC_ALL;");
         body.block("if (ITEM == 0)", || {
-            if launch.knobs & 32 != 0 { body.line(&settle); }
+            if launch.knobs & 32 != 0 {
+                body.line(&settle);
+            }
             tickets.for_awaited(&job, |unit, pass| {
                 let (counter, last) = tickets.counter(unit, pass);
                 format!("morpho_count({counter}, {last});")
             });
             tickets.owe(&job);
-            if launch.knobs & 32 == 0 { body.line(&settle); }
+            if launch.knobs & 32 == 0 {
+                body.line(&settle);
+            }
         });
         body.line("REGROUP;");
     });

@@ -125,7 +125,7 @@ impl<'a> Workshop<'a> {
             (job, body.both(in_range, wanted))
         };
         let while_loading = || self.context.while_loading.take().into_iter().for_each(|line| body.line(line));
- let round = |round: Index<'a>| {
+        let round = |round: Index<'a>| {
             let first = self.context.item() + round * (threads * together);
             let jobs: Vec<_> = (0..together).map(|turn| job(first.clone() + turn * threads)).collect();
             if let [(job, condition)] = &*jobs {
@@ -137,7 +137,7 @@ impl<'a> Workshop<'a> {
             }
             let loaded: Vec<_> = jobs.iter().map(|(job, condition)| start(job, *condition)).collect();
             while_loading();
- for ((job, condition), loaded) in jobs.iter().zip(loaded) {
+            for ((job, condition), loaded) in jobs.iter().zip(loaded) {
                 body.when(*condition, || finish(job, loaded));
             }
         };

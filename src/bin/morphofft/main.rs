@@ -5,6 +5,8 @@ mod commands;
 mod copy;
 mod draw;
 mod measure;
+#[cfg(unix)]
+mod preloaded;
 mod selection;
 mod session;
 mod strides;
@@ -40,6 +42,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    #[cfg(unix)]
+    #[allow(unsafe_code)]
+    // SAFETY: no thread has been started.
+    unsafe {
+        preloaded::use_as_loader();
+    }
     let outcome = match Command::parse() {
         Command::Devices => devices::run(),
         Command::Explain(arguments) => explain::run(&arguments),

@@ -9,6 +9,7 @@ use opencl3::context::Context;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
 use opencl3::types::{CL_BLOCKING, cl_mem};
+use parking_lot::Mutex;
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -42,6 +43,9 @@ impl std::fmt::Display for Listed {
 /// Every device of every platform, best kind first. Never empty.
 pub fn list_devices() -> Result<Vec<Listed>> {
     const ADVICE: &str = "no OpenCL device found: install your GPU's OpenCL driver, or PoCL to use the CPU";
+    // PoCL has no devices for one thread while it sets them up for another.
+    static LISTING: Mutex<()> = Mutex::new(());
+    let _turn = LISTING.lock();
     let mut listed = Vec::new();
     for platform in opencl3::platform::get_platforms().ok().context(ADVICE)? {
         // A driver installed without its hardware reports an error here.
