@@ -1,6 +1,6 @@
 // All that generated code needs of OpenCL C beyond plain C. `real`, `real2` and `index_t` are defined before it.
 
-#define KERNEL(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
+
 #define HELPER static inline
 #define GLOBAL __global
 #define LOCAL __local
@@ -11,6 +11,8 @@
 #define SYNC_ALL barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 
 #ifdef MORPHO_PTX
+// With a required work-group size, NVIDIA's compiler would ignore the cap on registers.
+#define KERNEL(threads) __kernel void
 #define ROLLED _Pragma("unroll 1")
 #define DEFINE_LOAD(name, hint)                                                                                    \
     HELPER real2 name(GLOBAL const real2 *p) {                                                                     \
@@ -21,24 +23,25 @@
         return PAIR(x, y);                                                                                         \
     }
 #if KNOBS & 1
-DEFINE_LOAD(morpho_load_once, "")
+DEFINE_LOAD(morpho_load_once, ".cs.L2::128B")
+#elif KNOBS & 2
+DEFINE_LOAD(morpho_load_once, ".cs.L2::256B")
 #else
 DEFINE_LOAD(morpho_load_once, ".cs")
 #endif
-#if KNOBS & 2
-DEFINE_LOAD(morpho_load_handoff, ".lu")
-#else
 DEFINE_LOAD(morpho_load_handoff, ".cg")
-#endif
 HELPER void morpho_store_once(GLOBAL real2 *p, real2 v) {
-#if KNOBS & 4
+#if KNOBS & 64
     *p = v;
 #else
     __asm__ volatile("st.global.cs.v2." PTX_TYPE " [%0], {%1, %2};" ::"l"(p), PTX_REGISTER(v.x), PTX_REGISTER(v.y));
 #endif
 }
+#define morpho_discard(p) __asm__ volatile("discard.global.L2 [%0], 128;" ::"l"(p) : "memory")
 #else
+#define KERNEL(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define ROLLED
+#define morpho_discard(p) (void)(p)
 #define morpho_load_once(p) (*(p))
 #define morpho_load_handoff(p) (*(p))
 #define morpho_store_once(p, v) (*(p) = (v))

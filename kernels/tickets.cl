@@ -1,17 +1,19 @@
-// Orders the work-groups of a launch that holds several passes. Every counter ends the launch at zero, as it began.
+// Shares the tiles of several passes among the work-groups of one launch. Defined before it: PASSES, TILES(pass)
+// in each unit, RING (the units that scratch holds, or zero) and COUNTER_LINE.
+//
+// Each pass hands out tickets for its tiles in order. A work-group holds at most one ticket for each pass, and runs
+// the latest pass whose input is ready, so that data leaves the cache as soon as it can. The first unfinished unit
+// always has a ready tile, and no work-group waits for one ticket alone, so none can block the others.
+// Every counter ends the launch at zero, as it began.
 
 #ifdef MORPHO_PTX
 #define REGROUP
 
 // Counts up to `last` and then starts again. Returns the old count.
-HELPER uint morpho_draw(GLOBAL uint *counter, uint last) {
+HELPER uint morpho_count(GLOBAL uint *counter, uint last) {
     uint old;
-    __asm__ volatile("atom.relaxed.gpu.global.inc.u32 %0, [%1], %2;" : "=r"(old) : "l"(counter), "r"(last));
+    __asm__ volatile("atom.relaxed.gpu.global.inc.u32 %0, [%1], %2;" : "=r"(old) : "l"(counter), "r"(last) : "memory");
     return old;
-}
-
-HELPER void morpho_count(GLOBAL uint *counter, uint last) {
-    __asm__ volatile("red.relaxed.gpu.global.inc.u32 [%0], %1;" ::"l"(counter), "r"(last) : "memory");
 }
 
 // Counts once all that the work-group did before its last barrier is visible to the device.
@@ -33,17 +35,15 @@ HELPER uint morpho_peek(GLOBAL uint *counter) {
 #define REGROUP SYNC
 
 // OpenCL 1.2 does not promise that these order anything, so only tests plan with them.
-HELPER uint morpho_draw(GLOBAL uint *counter, uint last) {
+HELPER uint morpho_count(GLOBAL uint *counter, uint last) {
     uint old = atomic_inc(counter);
     if (old == last) atomic_xchg(counter, 0);
     return old;
 }
 
-HELPER void morpho_count(GLOBAL uint *counter, uint last) { morpho_draw(counter, last); }
-
 HELPER void morpho_publish(GLOBAL uint *counter, uint last) {
     mem_fence(CLK_GLOBAL_MEM_FENCE);
-    morpho_draw(counter, last);
+    morpho_count(counter, last);
 }
 
 HELPER uint morpho_peek(GLOBAL uint *counter) {
@@ -53,27 +53,72 @@ HELPER uint morpho_peek(GLOBAL uint *counter) {
 }
 #endif
 
-HELPER void morpho_await(GLOBAL uint *counter, uint least) {
-    while (morpho_peek(counter) < least) {}
+#define LAST_PASS (PASSES - 1)
+#define NO_TICKET 0xffffffffu
+// A job is `ticket * 4 + pass`, or one of these.
+#define NOTHING_READY 3u
+#define ALL_DONE 7u
+
+typedef struct {
+    GLOBAL uint *counters;
+    uint units, groups;
+    LOCAL uint *held;
+} morpho_board;
+
+// Each work-group draws one ticket too many.
+HELPER uint morpho_draw(morpho_board board, uint pass) {
+    return morpho_count(board.counters + pass * COUNTER_LINE, board.units * TILES(pass) + board.groups - 1);
 }
 
-// Each pass takes `steps` steps and starts `lag` steps after the previous one. At each step, the passes that are
-// under way get a ticket each. Returns `passes` times the pass's own step, plus the pass.
-HELPER uint morpho_job(uint ticket, uint passes, uint steps, uint lag) {
-    // Most of the time, all passes are under way.
-    uint even = ticket + lag * (passes * (passes - 1) / 2);
-    if (even / passes >= (passes - 1) * lag && even / passes < steps) return even - even % passes * lag * passes;
-    uint first = 0, last = 0, now = 0;
-    for (;;) {
-        uint joins = last + 1 < passes ? (last + 1) * lag : ~0u, leaves = steps + first * lag;
-        uint until = min(joins, leaves), active = last - first + 1;
-        if (ticket < (until - now) * active) {
-            uint pass = first + ticket % active;
-            return (now + ticket / active - pass * lag) * passes + pass;
+// Counts a unit's finished tiles of a pass, and then the tiles that waited for them.
+HELPER GLOBAL uint *morpho_progress(morpho_board board, uint unit, uint pass) {
+    return board.counters + PASSES * COUNTER_LINE + unit * PASSES + pass;
+}
+#define LAST_PROGRESS(pass) (TILES(pass) + TILES(((pass) + 1) % PASSES) - 1)
+
+// The progress that the last pass's ticket waits for.
+HELPER uint morpho_look_ahead(morpho_board board) {
+    uint unit = board.held[LAST_PASS] / TILES(LAST_PASS);
+    return unit < board.units ? morpho_peek(morpho_progress(board, unit, LAST_PASS - 1)) : 0;
+}
+
+// `seen` is what morpho_look_ahead gave since the last choice, or NO_TICKET.
+HELPER uint morpho_choose(morpho_board board, uint seen) {
+    uint job = ALL_DONE;
+#pragma unroll
+    for (uint skipped = 0; skipped < PASSES; skipped++) {
+        uint pass = LAST_PASS - skipped, before = (pass + LAST_PASS) % PASSES;
+        if (board.held[pass] == NO_TICKET) board.held[pass] = morpho_draw(board, pass);
+        uint ticket = board.held[pass], unit = ticket / TILES(pass);
+        if (unit >= board.units) continue;
+        job = NOTHING_READY;
+        // In a ring, the first pass follows the last pass of the unit whose place it takes.
+        if (pass > 0 || (RING > 0 && unit + 1 > RING)) {
+            GLOBAL uint *progress = morpho_progress(board, pass > 0 ? unit : unit - RING, before);
+            if ((skipped == 0 && seen != NO_TICKET ? seen : morpho_peek(progress)) < TILES(before)) continue;
+            morpho_count(progress, LAST_PROGRESS(before));
         }
-        ticket -= (until - now) * active;
-        now = until;
-        if (joins <= leaves) last++;
-        else first++;
+        board.held[pass] = NO_TICKET;
+        return ticket * 4 + pass;
+    }
+    return job;
+}
+
+// The first tickets are drawn together, and no later pass is worth a look yet.
+HELPER uint morpho_begin(morpho_board board) {
+    uint tickets[PASSES];
+#pragma unroll
+    for (uint pass = 0; pass < PASSES; pass++) tickets[pass] = morpho_draw(board, pass);
+#pragma unroll
+    for (uint pass = 0; pass < PASSES; pass++) board.held[pass] = tickets[pass];
+    return morpho_choose(board, 0);
+}
+
+HELPER void morpho_finish(morpho_board board, uint job) {
+#pragma unroll
+    for (uint pass = 0; pass < PASSES; pass++) {
+        uint unit = job / 4 / TILES(pass);
+        if (job % 4 == pass && (pass < LAST_PASS || (RING > 0 && unit + RING < board.units)))
+            morpho_publish(morpho_progress(board, unit, pass), LAST_PROGRESS(pass));
     }
 }

@@ -102,7 +102,11 @@ pub enum Reuse {
     Never,
     /// It passes from one work-group to another within the launch.
     Handoff,
+    /// A handoff in whole cache lines of scratch, which nothing reads again.
+    Consumed,
 }
+
+pub const LINE_BYTES: u64 = 128;
 
 /// Half a spectrum stands for all `index.len` bins: a bin above the middle is its mirror image's conjugate.
 /// Where `residue` is zero, the mirror images belong to the same column and the upper half is left out.
@@ -200,12 +204,9 @@ impl Pass {
     }
 }
 
-/// How the passes of one launch share it. Work-groups draw tickets that name tiles of each pass in turn,
-/// and a tile waits until the previous pass has finished its unit.
+/// The passes of one launch share it by tickets. A tile runs once the previous pass has finished its unit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fusion {
-    /// The tiles by which a pass trails the previous one. It is at least a unit, so a tile waits only for lower tickets.
-    pub lag: u64,
     /// The units that scratch holds, if they take turns in it.
     pub ring: Option<u64>,
 }
@@ -230,17 +231,12 @@ impl Launch {
         self.count.div_ceil(self.passes[0].loops[self.passes[0].open_loop])
     }
 
-    /// The tickets that each pass has for a unit.
-    pub fn unit_tickets(&self) -> u64 {
-        self.passes.iter().map(Pass::unit_tiles).max().unwrap_or(1)
-    }
-
-    /// Words for the ticket counter, on a cache line of its own, and for a counter per unit and pass.
+    /// Words for each pass's ticket counter, on a cache line of its own, and for a counter per unit and pass.
     pub fn counters(&self) -> u64 {
-        self.fusion.map_or(0, |_| Self::FIRST_UNIT_COUNTER + self.units() * self.passes.len() as u64)
+        self.fusion.map_or(0, |_| (Self::COUNTER_LINE + self.units()) * self.passes.len() as u64)
     }
 
-    pub const FIRST_UNIT_COUNTER: u64 = 32;
+    pub const COUNTER_LINE: u64 = LINE_BYTES / 4;
 }
 
 /// A tile of vectors has this many cells more, for the twiddles of a butterfly's lanes.

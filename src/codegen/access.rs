@@ -79,7 +79,7 @@ impl<'a> Memory<'a> {
                 match self.access.reuse {
                     Reuse::Unknown => self.pair_at(&at),
                     Reuse::Never => format!("morpho_load_once(&{})", self.pair_at(&at)),
-                    Reuse::Handoff => format!("morpho_load_handoff(&{})", self.pair_at(&at)),
+                    Reuse::Handoff | Reuse::Consumed => format!("morpho_load_handoff(&{})", self.pair_at(&at)),
                 },
             )),
         }
@@ -146,6 +146,11 @@ impl<'a> Memory<'a> {
         let Access { buffer, storage, window, fold, .. } = self.access;
         let calls_back = matches!(buffer, Buffer::Side(end) if self.context.problem.side(*end).callback.is_some());
         *storage == Storage::Interleaved && !calls_back && window.is_none() && fold.is_none()
+    }
+
+    pub fn discard(&self, point: &Point<'a>) {
+        let at = point.value(&self.access.address) + self.offset();
+        self.context.body.line(format!("morpho_discard(&{});", self.pair_at(&at)));
     }
 
     /// The reals from a point of plain memory on.

@@ -6,7 +6,7 @@ use super::scalar::Complex;
 use super::tables::{Table, Tables};
 use crate::pass::Launch;
 use crate::problem::Problem;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 
 /// What a kernel's argument must be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,8 +32,6 @@ pub struct Context<'a> {
     /// Each with its declaration.
     pub parameters: RefCell<Vec<(Parameter, String)>>,
     pub tables: RefCell<Tables>,
-    /// A line to follow the next loads, whose latency hides its own.
-    pub while_loading: Cell<Option<String>>,
 }
 
 impl<'a> Context<'a> {

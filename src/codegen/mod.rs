@@ -21,11 +21,12 @@ mod workshop;
 
 pub use context::Parameter;
 
-use crate::pass::{Launch, MOST_LANE_RADIX};
+use crate::pass::{Launch, MOST_LANE_RADIX, Reuse};
 use crate::problem::{Precision, Problem};
 use body::{Body, Condition};
 use columns::Columns;
 use context::Context;
+use schedule::Assignment;
 use stages::Butterflies;
 use std::fmt::Write;
 use tables::Tables;
@@ -38,7 +39,6 @@ pub const KERNEL_NAME: &str = "morpho_fft";
 
 const PRELUDE: &str = include_str!("../../kernels/prelude.cl");
 const LANES: &str = "typedef lanes morpho_unaligned __attribute__((aligned(sizeof(real))));";
-const TICKETS: &str = include_str!("../../kernels/tickets.cl");
 
 pub struct Kernel {
     pub source: String,
@@ -57,7 +57,7 @@ pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
     let body = Body::new(problem.precision);
     let tables = Tables::new(problem.precision).into();
     let context =
-        Context { problem, launch, body: &body, parameters: Vec::new().into(), tables, while_loading: None.into() };
+        Context { problem, launch, body: &body, parameters: Vec::new().into(), tables };
     let arrange = |pass| {
         let tile = Tile::new(pass);
         let mut phases = tile.phases();
@@ -73,28 +73,29 @@ pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
         });
     }
     callbacks::used(&context).filter_map(|(end, it)| callbacks::local_memory(end, it)).for_each(|it| body.line(it));
-    schedule::write(&context, |at, unit, number, midway| {
+    schedule::write(&context, |Assignment { pass: at, unit, tile: number, near_end }| {
         let (pass, (tile, phases, cells)) = (&launch.passes[at], &arranged[at]);
         let columns = Columns { context: &context, pass, unit, tile: number };
-        write_phases(&Workshop { context: &context, pass, tile, cells, columns }, phases, midway);
+        write_phases(&Workshop { context: &context, pass, tile, cells, columns }, phases, near_end);
     });
     let source = assemble(&context);
     let parameters = context.parameters.take().into_iter().map(|(parameter, _)| parameter).collect();
     Kernel { source, parameters, tables: context.tables.into_inner() }
 }
 
-fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], midway: &dyn Fn()) {
+fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], mut near_end: Option<String>) {
     let is_stage = |at: usize| phases.get(at).is_some_and(|phase| matches!(phase.work, Work::Butterflies { .. }));
     for (at, phase) in phases.iter().enumerate() {
         // In place, the first barrier also keeps stores from overtaking other work-items' loads.
         match at {
             0 => {}
-            1 => {
-                shop.context.body.line("SYNC_ALL;");
-                midway();
-            }
+            1 => shop.context.body.line("SYNC_ALL;"),
             _ => shop.context.body.line("SYNC;"),
         }
+        if at == 1 && shop.pass.load.reuse == Reuse::Consumed {
+            transfer::discard(shop);
+        }
+        near_end.take_if(|_| at + 1 == phases.len()).inspect(|line| shop.context.body.line(line));
         match (phase.work, &shop.pass.mirror) {
             (Work::Transfer(end), Some(mirror)) if mirror.end == end => mirror::write(shop, mirror),
             (Work::Transfer(end), _) => {
@@ -126,7 +127,7 @@ fn assemble(context: &Context) -> String {
     if let lanes @ 2.. = launch.passes[0].lanes {
         _ = writeln!(source, "#define lanes {real}{lanes}\n{LANES}");
     }
-    source.push_str(launch.fusion.map_or("", |_| TICKETS));
+    source.push_str(&schedule::helpers(launch));
     let defined = source.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
     let undefine: String = defined.map(|name| format!("#undef {name}\n")).collect();
     let wrappers: Vec<_> = callbacks::used(context).map(|(end, it)| callbacks::wrapper(context, end, it)).collect();

@@ -1,166 +1,76 @@
 //! Hands tiles to work-groups: one each, or by tickets where a launch holds several passes.
 
-use super::body::{ALWAYS, Condition};
 use super::context::{Context, Parameter};
 use super::index::{Index, UNBOUNDED};
-use crate::pass::{Fusion, Launch};
+use crate::pass::Launch;
 
-/// `tile` writes the code of a pass, given its number, the unit, and the tile's number in the unit.
-pub fn write<'a>(context: &Context<'a>, tile: impl Fn(usize, Index<'a>, Index<'a>, &dyn Fn())) {
-    match context.launch.fusion {
-        Some(fusion) => by_tickets(context, fusion, tile),
-        None => {
-            let (unit, number) = context.body.index("GROUP".into(), UNBOUNDED).div_rem(context.launch.unit_tickets());
-            tile(0, unit, number, &|| ());
-        }
-    }
+const TICKETS: &str = include_str!("../../kernels/tickets.cl");
+
+/// The tile that a work-group is to run.
+pub struct Assignment<'a> {
+    pub pass: usize,
+    pub unit: Index<'a>,
+    /// The tile's number within its unit.
+    pub tile: Index<'a>,
+    /// A line for the start of the tile's last phase.
+    pub near_end: Option<String>,
 }
 
-/// What a ticket stands for.
-struct Job<'a> {
-    pass: Index<'a>,
-    unit: Index<'a>,
-    tile: Index<'a>,
+/// What the schedule needs before the kernel.
+pub fn helpers(launch: &Launch) -> String {
+    let Some(fusion) = launch.fusion else { return String::new() };
+    let tiles: String =
+        launch.passes.iter().zip(0..).map(|(it, at)| format!("(pass) == {at} ? {}u : ", it.unit_tiles())).collect();
+    let (passes, ring, line) = (launch.passes.len(), fusion.ring.unwrap_or(0), Launch::COUNTER_LINE);
+    format!(
+        "#define PASSES {passes}u\n#define TILES(pass) ({tiles}1u)\n#define RING {ring}u\n#define COUNTER_LINE {line}u\n{TICKETS}"
+    )
 }
 
-struct Tickets<'a, 'c> {
-    context: &'c Context<'a>,
-    fusion: Fusion,
-    units: Index<'a>,
-    counters: &'static str,
-}
-
-impl<'a> Tickets<'a, '_> {
-    fn passes(&self) -> usize {
-        self.context.launch.passes.len()
-    }
-
-    fn tiles(&self, pass: usize) -> u64 {
-        self.context.launch.passes[pass % self.passes()].unit_tiles()
-    }
-
-    /// The tickets of each pass.
-    fn steps(&self) -> Index<'a> {
-        (self.units.clone() * self.context.launch.unit_tickets()).assume_below(1 << 30)
-    }
-
-    fn job(&self, ticket: &str) -> Job<'a> {
-        let (body, passes) = (self.context.body, self.passes());
-        let lag = self.context.argument("lag", self.fusion.lag, 1 << 30);
-        let job = body.declare("uint", format!("morpho_job({ticket}, {passes}, {}, {lag})", self.steps()));
-        let (step, pass) = body.bounded(job, 1 << 30).div_rem(passes as u64);
-        let (unit, tile) = step.div_rem(self.context.launch.unit_tickets());
-        Job { pass, unit, tile }
-    }
-
-    /// A pass with fewer tiles than another leaves some of its tickets unused.
-    fn belongs_to(&self, job: &Job<'a>, pass: usize) -> Condition {
-        let body = self.context.body;
-        body.both(body.test(format!("{} == {pass}", job.pass)), job.tile.below(self.tiles(pass)))
-    }
-
-    /// A pass's counter for a unit, and its last value. It counts the pass's tiles, and then those that waited for them.
-    fn counter(&self, unit: &Index<'a>, pass: usize) -> (String, u64) {
-        let at = unit.clone() * self.passes() as u64 + (Launch::FIRST_UNIT_COUNTER + pass as u64);
-        (format!("{} + {at}", self.counters), self.tiles(pass) + self.tiles(pass + 1) - 1)
-    }
-
-    /// Writes a line for the unit and the pass that a job has to wait for, if any.
-    /// In a ring, the first pass follows the last pass of the unit whose place it takes.
-    fn for_awaited(&self, job: &Job<'a>, line: impl Fn(&Index<'a>, usize) -> String) {
-        let body = self.context.body;
-        for pass in 1..self.passes() {
-            body.when(self.belongs_to(job, pass), || body.line(line(&job.unit, pass - 1)));
-        }
-        if let Some(ring) = self.fusion.ring {
-            let earlier = body.index(format!("{} - {ring}", job.unit), job.unit.max());
-            let follows = body.both(self.belongs_to(job, 0), body.not(job.unit.below(ring)));
-            body.when(follows, || body.line(line(&earlier, self.passes() - 1)));
-        }
-    }
-
-    /// Notes the counter that is owed this job's tile, if any tile will wait for it.
-    fn owe(&self, job: &Job<'a>) {
-        let body = self.context.body;
-        let is_followed =
-            self.fusion.ring.map_or(Condition::Known(false), |ring| (job.unit.clone() + ring).less_than(&self.units));
-        for pass in 0..self.passes() {
-            let is_awaited = if pass + 1 < self.passes() { ALWAYS } else { is_followed };
-            body.when(body.both(self.belongs_to(job, pass), is_awaited), || {
-                let (counter, last) = self.counter(&job.unit, pass);
-                body.line(format!("owed = {counter} - {}; owed_last = {last};", self.counters));
-            });
-        }
-    }
-}
-
-/// A work-group draws its next ticket while it works. The lowest unfinished ticket is thus always being worked on,
-/// and waits for nothing.
-fn by_tickets<'a>(context: &Context<'a>, fusion: Fusion, tile: impl Fn(usize, Index<'a>, Index<'a>, &dyn Fn())) {
+pub fn write<'a>(context: &Context<'a>, run: impl Fn(Assignment<'a>)) {
     let Context { body, launch, .. } = context;
+    let assign = |pass: usize, number: String, near_end| {
+        let (unit, tile) = body.index(number, UNBOUNDED).div_rem(launch.passes[pass].unit_tiles());
+        run(Assignment { pass, unit, tile, near_end });
+    };
+    if launch.fusion.is_none() {
+        return assign(0, "GROUP".into(), None);
+    }
     let counters = context.parameter(Parameter::Counters, "GLOBAL uint *", "counters");
-    let tickets = Tickets { context, fusion, units: context.argument("units", launch.units(), 1 << 30), counters };
-    let end = (tickets.steps() * tickets.passes() as u64).assume_below(1 << 31);
-    // Each work-group draws one ticket too many.
-    let draw = format!("morpho_draw({counters}, {end} + {} - 1)", context.argument("groups", launch.groups, 1 << 30));
-    let settle = format!("if (owed) morpho_publish({counters} + owed, owed_last); owed = 0;");
-    body.line("LOCAL uint2 drawn[2];");
-    body.line("uint turn = 0, owed = 0, owed_last = 0;");
-    body.line(format!("if (ITEM == 0) {{ drawn[0].x = {draw}; drawn[0].y = 0; }}"));
+    let [units, groups] = [("units", launch.units()), ("groups", launch.groups)]
+        .map(|(name, value)| context.argument(name, value, 1 << 30));
+    body.line("LOCAL uint held[PASSES], jobs[2];");
+    body.line(format!("const morpho_board board = {{{counters}, {units}, {groups}, held}};"));
+    body.line("if (ITEM == 0) jobs[0] = morpho_begin(board);");
     body.line("SYNC;");
-    body.block(format!("while (drawn[turn].x < {end})"), || {
-        body.line("uint next = 0, seen = 0, needed = 1;");
-        body.line(format!("if (ITEM == 0) next = {draw};"));
-        let job = tickets.job("drawn[turn].x");
-        body.block("if (!drawn[turn].y)", || {
-            tickets.for_awaited(&job, |unit, pass| {
-                format!("{settle} morpho_await({}, {});", tickets.counter(unit, pass).0, tickets.tiles(pass))
-            });
-        });
-        let look_ahead = || {
-            if launch.knobs & 16 != 0 {
-                body.block(format!("if (ITEM == 0 && next < {end})"), || {
-                    let peek = |unit: &Index<'a>, pass| {
-                        format!(
-                            "seen = morpho_peek({}); needed = {};",
-                            tickets.counter(unit, pass).0,
-                            tickets.tiles(pass)
-                        )
-                    };
-                    tickets.for_awaited(&tickets.job("next"), peek);
-                });
-            }
-        };
-        for pass in 0..tickets.passes() {
+    body.block("for (uint turn = 0; jobs[turn] != ALL_DONE; turn ^= 1)", || {
+        let job = body.declare("uint", "jobs[turn]");
+        body.line("uint seen = NO_TICKET;");
+        for pass in 0..launch.passes.len() {
             body.line("REGROUP;");
-            body.when(tickets.belongs_to(&job, pass), || {
-                body.line("REGROUP;");
-                if launch.knobs & 32 != 0 {
-                    context.while_loading.set(Some(settle.clone()));
+            body.block(format!("if ({job} % 4 == {pass})"), || {
+                // Drawing and looking ahead early hides their latency behind the tile's own.
+                let mut near_end = "seen = morpho_look_ahead(board);".to_owned();
+                if pass + 1 == launch.passes.len() && launch.knobs & 16 != 0 {
+                    body.line("uint next = ITEM == 0 ? morpho_draw(board, LAST_PASS) : 0;");
+                    near_end.insert_str(0, "held[LAST_PASS] = next; ");
                 }
-                let unit = body.index(job.unit.to_string(), UNBOUNDED);
-                tile(pass, unit, job.tile.clone().assume_below(tickets.tiles(pass)), &look_ahead);
+                body.line("REGROUP;");
+                assign(
+                    pass,
+                    format!("{job} / 4"),
+                    Some(format!("if (ITEM == 0) {{ {near_end} }}")).filter(|_| launch.knobs & 16 != 0),
+                );
                 body.line("REGROUP;");
             });
         }
         body.line("REGROUP;");
-        body.line("turn ^= 1;");
-        body.line("if (ITEM == 0) { drawn[turn].x = next; drawn[turn].y = seen >= needed; }");
+        body.line("if (ITEM == 0) jobs[turn ^ 1] = morpho_choose(board, seen);");
         body.line("SYNC_ALL;");
-        body.block("if (ITEM == 0)", || {
-            if launch.knobs & 32 != 0 {
-                body.line(&settle);
-            }
-            tickets.for_awaited(&job, |unit, pass| {
-                let (counter, last) = tickets.counter(unit, pass);
-                format!("morpho_count({counter}, {last});")
-            });
-            tickets.owe(&job);
-            if launch.knobs & 32 == 0 {
-                body.line(&settle);
-            }
-        });
+        body.line(format!(
+            "if (ITEM == {}) morpho_finish(board, {job});",
+            if launch.knobs & 32 != 0 { launch.threads - 1 } else { 0 }
+        ));
         body.line("REGROUP;");
     });
-    body.line(settle);
 }

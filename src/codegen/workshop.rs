@@ -124,19 +124,13 @@ impl<'a> Workshop<'a> {
             let (job, wanted) = describe(lens.iter().enumerate().map(&mut take).collect());
             (job, body.both(in_range, wanted))
         };
-        let while_loading = || self.context.while_loading.take().into_iter().for_each(|line| body.line(line));
         let round = |round: Index<'a>| {
             let first = self.context.item() + round * (threads * together);
             let jobs: Vec<_> = (0..together).map(|turn| job(first.clone() + turn * threads)).collect();
             if let [(job, condition)] = &*jobs {
-                return body.when(*condition, || {
-                    let loaded = start(job, ALWAYS);
-                    while_loading();
-                    finish(job, loaded);
-                });
+                return body.when(*condition, || finish(job, start(job, ALWAYS)));
             }
             let loaded: Vec<_> = jobs.iter().map(|(job, condition)| start(job, *condition)).collect();
-            while_loading();
             for ((job, condition), loaded) in jobs.iter().zip(loaded) {
                 body.when(*condition, || finish(job, loaded));
             }

@@ -2,8 +2,8 @@
 //! cycles from start to end. Tiles that share a unit overlap until the busiest resource is the limit.
 
 use super::budget::Budget;
-use super::traffic::{LINE_BYTES, Traffic};
-use crate::pass::{Method, ONE_LEVEL_ROOTS, Pass, twiddle_rows};
+use super::traffic::Traffic;
+use crate::pass::{LINE_BYTES, Method, ONE_LEVEL_ROOTS, Pass, twiddle_rows};
 use crate::problem::Precision;
 
 include!("model.rs");
@@ -167,9 +167,6 @@ pub struct Workload<'a> {
     pub footprint: f64,
     /// The memory that is between two passes of the launch at any time.
     pub handed_over: f64,
-    pub idle_tickets: u64,
-    /// The head start of each pass, in percent of the tiles that run at once.
-    pub lead: u64,
 }
 
 fn ramp(value: f64, from: f64, to: f64) -> f64 {
@@ -236,10 +233,9 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
         (tiles.div_ceil(sharers) as f64 * m.rounding + (tiles as f64 / sharers as f64).max(1.0) * (1.0 - m.rounding))
             / tiles as f64
     };
-    let mut waiting = (serial + work.idle_tickets as f64 * m.idle_ticket) * rounded(slots);
+    let waiting = serial * rounded(slots);
     let mut fill = serial / tiles as f64 * m.drain;
     if passes > 1 {
-        waiting *= 1.0 + m.short_lead * 100.0 / work.lead.max(25) as f64;
         fill += serial / tiles as f64 * (passes - 1) as f64 * m.fused_drain;
     }
     let compute = soft_max(&[issue * rounded(units), local * rounded(units), waiting, cached / units as f64]);

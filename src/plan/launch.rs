@@ -11,8 +11,8 @@ use crate::pass::{Buffer, Fusion, Launch, Pass, Reuse};
 use crate::problem::End;
 use num_integer::Integer;
 
-/// Tickets and work-groups are counted in 31 bits.
-const MOST_TILES: u64 = 1 << 30;
+/// Tickets and work-groups are counted in 30 bits.
+const MOST_TILES: u64 = 1 << 29;
 
 /// What a launch's schedule and time need to know of a pass.
 #[derive(Clone, Copy)]
@@ -73,32 +73,21 @@ impl Setting<'_> {
         fusion: Option<FusionRecipe>,
     ) -> Option<Schedule> {
         let units = fusion.map_or(1, |fusion| self.outline.count.div_ceil(fusion.chunk));
-        let (passes, unit_tickets) = (tilings.len() as u64, tilings.iter().map(|it| it.unit_tiles).max()?);
-        let tickets = (units * passes).checked_mul(unit_tickets).filter(|&tickets| tickets <= MOST_TILES)?;
         let tiles: Vec<_> = tilings.iter().map(|it| (it.cost, it.unit_tiles * units)).collect();
-        let idle_tickets = tickets - tiles.iter().map(|(_, count)| count).sum::<u64>();
-        let mut work = Workload {
-            tiles: &tiles,
-            threads,
-            resident,
-            footprint: self.footprint(),
-            handed_over: 0.0,
-            idle_tickets,
-            lead: 0,
-        };
+        let most_tiles = tiles.iter().map(|&(_, count)| count).max().filter(|&count| count <= MOST_TILES)?;
+        let mut work = Workload { tiles: &tiles, threads, resident, footprint: self.footprint(), handed_over: 0.0 };
         let Some(FusionRecipe { lead, .. }) = fusion else {
-            return Some(Schedule { groups: tickets, fusion: None, seconds: cost::seconds(&work, self.budget) });
+            return Some(Schedule { groups: most_tiles, fusion: None, seconds: cost::seconds(&work, self.budget) });
         };
-        let groups = tickets.min(u64::from(self.budget.limits.compute_units) * u64::from(resident));
-        let ahead = (groups * lead).div_ceil(100 * passes);
-        let lag = (unit_tickets + ahead).min(units * unit_tickets);
-        // A unit's place is free again once its last pass is over.
-        let ring = 1 + ((passes - 1) * lag + ahead).div_ceil(unit_tickets);
+        let groups = most_tiles.min(u64::from(self.budget.limits.compute_units) * u64::from(resident));
+        let (passes, unit_tiles) = (tilings.len() as u64, tilings.iter().map(|it| it.unit_tiles).sum::<u64>());
+        // The units that the running tiles add up to.
+        let running = (groups * passes) as f64 / unit_tiles as f64;
+        let ring = passes + (running * lead as f64 / 100.0) as u64;
         let ring = (self.outline.can_ring && ring < units).then_some(ring);
         let unit_bytes = tilings.iter().map(|it| it.unit_tiles * it.tile_bytes).min()? as f64;
-        let live_units = ring.map_or(((passes - 1) * lag) as f64 / unit_tickets as f64, |ring| ring as f64);
-        (work.handed_over, work.lead) = (live_units.min(units as f64) * unit_bytes, lead);
-        Some(Schedule { groups, fusion: Some(Fusion { lag, ring }), seconds: cost::seconds(&work, self.budget) })
+        work.handed_over = ((passes - 1) as f64 + running / 2.0).min(units as f64) * unit_bytes;
+        Some(Schedule { groups, fusion: Some(Fusion { ring }), seconds: cost::seconds(&work, self.budget) })
     }
 
     pub fn seconds(
@@ -146,6 +135,14 @@ impl Setting<'_> {
                 if let Some(term) = access.address.0.last_mut().filter(|_| turns.is_some() && !is_outer) {
                     term.modulus = turns;
                 }
+            }
+            let is_consumed = at > 0
+                && at == last
+                && pass.load.buffer == Buffer::Scratch
+                && self.outline.ends_segment
+                && self.pieces.scratch > 0;
+            if is_consumed && recipe.knobs & 4 != 0 && chains(pass, budget)[0].takes_whole_lines(pass) {
+                pass.load.reuse = Reuse::Consumed;
             }
             if fusion.is_none() {
                 // The least unit that whole tiles fill keeps the count out of the source.

@@ -16,6 +16,7 @@ pub struct Outline {
     pub count: u64,
     /// Whether units can take turns in scratch. The open loop is then the last term of each address there.
     pub can_ring: bool,
+    pub ends_segment: bool,
 }
 
 /// Gives nothing if these passes cannot share a launch.
@@ -35,8 +36,8 @@ pub fn outline(pieces: &Pieces, passes: RangeInclusive<usize>) -> Option<Outline
         |shared: &Piece| pieces.all.iter().filter(|piece| ties(piece)).all(|tied| stride(tied) < stride(shared));
     let can_ring = is_whole && pieces.scratch > 0 && !shared.is_empty() && shared.iter().all(outside);
     let write = |pass| Writer::new(pieces, pass, is_fused.then_some(&shared), can_ring).pass();
-    let passes: Vec<_> = passes.clone().map(write).collect();
-    Some(Outline { count: passes[0].loops[passes[0].open_loop], passes, can_ring })
+    let (ends_segment, passes) = (*passes.end() == pieces.last_pass(), passes.clone().map(write).collect::<Vec<_>>());
+    Some(Outline { count: passes[0].loops[passes[0].open_loop], passes, can_ring, ends_segment })
 }
 
 /// Whether an end of a pass is that of the segment.

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
 const MOST_FUSED_PASSES: usize = 3;
-const LEADS: [u64; 3] = [100, 200, 400];
+const LEADS: [u64; 1] = [200];
 /// Smaller units would spend their time on the counters.
 const LEAST_UNIT_BYTES: u64 = 256 << 10;
 
@@ -140,7 +140,7 @@ impl Search<'_> {
                                 PassRecipe { factors, carries, shape: way.shape.clone() }
                             };
                             let passes = passes.clone().zip(&team).map(pass).collect();
-                            found.push((seconds, LaunchRecipe { passes, threads, resident, fusion, knobs: 56 }));
+                            found.push((seconds, LaunchRecipe { passes, threads, resident, fusion, knobs: 28 }));
                             keep_cheapest(&mut found, self.variety);
                         }
                     }

@@ -1,10 +1,8 @@
 //! How contiguous a tile's accesses to global memory are.
 
-use crate::pass::{Coordinate, Method, Pass, Stage, Storage};
+use crate::pass::{Coordinate, LINE_BYTES, Method, Pass, Stage, Storage, Term};
 use crate::problem::{End, Precision};
 use num_integer::Integer;
-
-pub const LINE_BYTES: u64 = 128;
 
 /// A coordinate, or a digit of one, that continues in memory where the previous ones end.
 struct Link {
@@ -94,6 +92,23 @@ impl Chain {
         let mut stages = pass.stages.iter().filter(|stage| pass.parts[stage.part].method != Method::Carry);
         let is_first = pass.convolves() || (self.end == End::Input) != (pass.parts[0].method == Method::Backward);
         self.run(pass, if is_first { stages.next() } else { stages.next_back() })
+    }
+
+    /// Whether each tile takes whole cache lines along its fastest coordinate, and shares none with another.
+    pub fn takes_whole_lines(&self, pass: &Pass) -> bool {
+        let (access, line) = (pass.access(self.end), LINE_BYTES / self.element_bytes);
+        let whole = |len: u64| len.is_multiple_of(line);
+        let fills_lines = |term: &Term| match term.coordinate {
+            _ if term.divisor > 1 || !term.modulus.is_none_or(whole) => false,
+            Coordinate::Part(at) => whole(pass.parts[at].len),
+            Coordinate::Loop(at) => at == 0 && at != pass.open_loop && whole(pass.loops[0]) && whole(pass.width),
+        };
+        let (fastest, others): (Vec<_>, Vec<_>) = access.address.0.iter().partition(|term| term.weight == 1);
+        matches!(*fastest, [term] if fills_lines(term))
+            && others.iter().all(|term: &&Term| whole(term.weight))
+            && whole(access.offset)
+            && pass.sides() == 1
+            && access.window.is_none()
     }
 
     pub fn gains_by_staging(&self, pass: &Pass) -> bool {
