@@ -4,7 +4,8 @@ BUILD := target/release
 TEST_CACHE := $(CURDIR)/target/test-cache
 
 # The file names that programs built against the vendors' libraries ask the loader for.
-STUBS := $(BUILD)/libclFFT.so.2 $(BUILD)/libclAmdFft.Runtime.so.1
+# They stay out of $(BUILD), where cargo's tests would find them before the real clFFT.
+STUBS := target/stubs/libclFFT.so.2 target/stubs/libclAmdFft.Runtime.so.1
 
 .PHONY: build demo test install install-built headers examples clean
 
@@ -40,6 +41,7 @@ install-built: $(STUBS)
 
 # Empty libraries that load the real one. Unlike links, they have the sonames that ldconfig indexes.
 $(STUBS): $(BUILD)/libmorphofft.so
+	@mkdir -p $(@D)
 	$(CC) -shared -nostdlib -o $@ -Wl,-soname,$(@F),-rpath,'$$ORIGIN',--no-as-needed $<
 
 headers:
