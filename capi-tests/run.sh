@@ -87,6 +87,7 @@ constants)
     ;;
 plan_state)
     on_both
+    grep -q '^morphofft: clfftBakePlan.* 123456789 is not the handle' ../log || fail "the log lacks a refusal's cause"
     formats=(--unchanged-line-format= --old-line-format='clFFT:      %L' --new-line-format='Morpho FFT: %L')
     diff "$sources/plan_state.diff" <(diff "${formats[@]}" clfft morphofft)
     ;;

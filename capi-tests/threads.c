@@ -1,9 +1,12 @@
 /* Calls from many threads at once, and baking in the background. */
 #include "support/trial.h"
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdint.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum { THREADS = 6, ROUNDS = 4 };
 
@@ -97,10 +100,49 @@ static void a_run_waits_for_a_background_bake(void) { bake_in_background(false);
 
 static void a_notification_may_tear_down(void) { bake_in_background(true); }
 
+static void *bake_shared_plan(void *unused) {
+    OK(clfftBakePlan(shared_plan, 1, &queue, NULL, NULL));
+    return unused;
+}
+
+/* The callback includes a pipe, which holds PoCL's compiler until the other plan's work is done. */
+static void a_compile_holds_up_no_other_plan(void) {
+    REQUIRE(find_devices(CL_DEVICE_TYPE_CPU, 1, &device));
+    context = new_context(1, &device);
+    queue = new_queue(context, device, 0);
+    clfftPlanHandle other = new_plan(CLFFT_1D, SIZES(64), 4), copy;
+    check_plan(other, CLFFT_FORWARD);
+
+    char folder[4096], source[4096 + 200];
+    REQUIRE(getcwd(folder, sizeof folder));
+    OK(mkfifo("pipe.h", 0600));
+    snprintf(source, sizeof source,
+             "#include \"%s/pipe.h\"\nfloat2 load(__global void *in, uint at, __global void *user) { return 0; }", folder);
+    shared_plan = new_plan(CLFFT_1D, SIZES(8), 1);
+    OK(clfftSetPlanCallback(shared_plan, "load", source, 0, PRECALLBACK, NULL, 0));
+    pthread_t baker;
+    OK(pthread_create(&baker, NULL, bake_shared_plan, NULL));
+    int held = open("pipe.h", O_WRONLY);
+    REQUIRE(held >= 0);
+
+    OK(clfftCopyPlan(&copy, context, other));
+    destroy(other);
+    check_plan(copy, CLFFT_BACKWARD);
+    destroy(copy);
+
+    /* The compiler may read it again. */
+    OK(unlink("pipe.h"));
+    OK(close(creat("pipe.h", 0600)));
+    OK(close(held));
+    OK(pthread_join(baker, NULL));
+    destroy(shared_plan);
+}
+
 int main(void) {
     open_device();
     RUN(threads_share_a_plan);
     RUN(threads_change_copy_and_destroy_plans);
     RUN(a_run_waits_for_a_background_bake);
     RUN(a_notification_may_tear_down);
+    RUN(a_compile_holds_up_no_other_plan);
 }

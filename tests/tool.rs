@@ -45,7 +45,11 @@ fn a_missing_device_is_explained() {
 #[test]
 fn explain_prints_source_on_request() {
     let explain = |arguments| run_with(&NO_LOADER, arguments);
-    let plan = assert_outcome(explain("explain c2c:f32:65536:4 --limits small-gpu"), true, &["c2c:f32:65536:4"]);
+    let plan = assert_outcome(
+        explain("explain c2c:f32:65536:4 --limits small-gpu"),
+        true,
+        &["c2c:f32:65536:4", "Pass: input to", "Trips through memory", "Scratch: 0"],
+    );
     assert!(!plan.contains("get_group_id"));
     assert_outcome(explain("explain c2c:f32:65536:4 --limits small-gpu --source"), true, &["Launch 2", "get_group_id"]);
     fails("explain c2c:f32", &["KIND:PRECISION:LENGTHS"]);
@@ -70,14 +74,24 @@ fn a_kernel_that_cannot_have_its_work_groups_is_planned_again() {
 }
 
 /// A CPU runs work-items one after another, which hides missing barriers. The simulator reports them.
+/// Its compiler also stands in for the strict ones, to which others' warnings are errors.
 #[test]
-fn oclgrind_finds_no_race_and_no_stray_access() {
-    let cases = "c2c:f32:4096:2:inplace c2c:f64:67:5 r2c:f32:30x12:3:inplace c2r:f32:75:7:planar:callbacks";
+fn oclgrind_finds_no_race_stray_access_or_warning() {
+    let cases =
+        "c2c:f32:1024 c2c:f32:4096:2:inplace c2c:f64:67:5 r2c:f32:30x12:3:inplace c2r:f32:75:7:planar:callbacks";
     let mut command = Command::new("oclgrind");
-    command.args(["--data-races", env!("CARGO_BIN_EXE_morphofft"), "check", "--limits=small-gpu"]);
+    command.args([
+        "--data-races",
+        "--check-api",
+        "--build-options",
+        "-Werror",
+        env!("CARGO_BIN_EXE_morphofft"),
+        "check",
+        "--limits=small-gpu",
+    ]);
     let output = command.args(cases.split(' ')).output().expect("the tests need oclgrind");
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-    assert_outcome(output, true, &["Device: Oclgrind", "4 passed"]);
+    assert_outcome(output, true, &["Device: Oclgrind", "5 passed"]);
 }
 
 #[test]

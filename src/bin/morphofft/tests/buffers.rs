@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::{Job, session};
-use crate::session::{Buffer, Operands, PretendLimits};
+use crate::session::{Buffer, Operands, PretendLimits, planning_options};
 use morphofft::{End, Error, Limits, Plan};
 use opencl3::memory::{CL_MEM_READ_ONLY, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
 use std::slice::from_ref;
@@ -97,4 +97,22 @@ fn callbacks_do_their_own_addressing_and_may_clash_in_their_names() {
     let (load_data, store_data) = (Some(&source), Some(&result));
     job.run(&Operands { input: &input, output: &output, scratch: None, load_data, store_data }).unwrap();
     job.assert_right(from_ref(&result));
+}
+
+/// The callbacks close the gaps, so the buffers stay small.
+#[test]
+fn offsets_beyond_31_bits_reach_the_callbacks() {
+    let session = session();
+    let mut job = Job::new(&session, "c2c:f32:8192:4", SMALL);
+    let element = "((__global float2*)data)[(at >> 30) * 8192 + (at & 0x3fffffff)]";
+    let parameters = "__global void* data, uint at, __global void* user";
+    let callback = |name: &str, source| Some(morphofft::Callback { name: name.into(), source, local_bytes: 0 });
+    let mut problem = job.trial.problem.clone();
+    (problem.loops[0].input_stride, problem.loops[0].output_stride) = (1 << 30, 1 << 30);
+    problem.input.callback = callback("load", format!("float2 load({parameters}) {{ return {element}; }}"));
+    problem.output.callback = callback("store", format!("void store({parameters}, float2 x) {{ {element} = x; }}"));
+    job.transform = session.engine.bake(&problem, &planning_options(SMALL, false)).unwrap();
+    let (input, output) = ([job.input()], [job.input()]);
+    job.run(&Operands { input: &input, output: &output, ..Default::default() }).unwrap();
+    job.assert_right(&output);
 }
