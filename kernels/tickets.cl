@@ -1,5 +1,5 @@
 // Shares the tiles of several passes among the work-groups of one launch. Defined before it: PASSES, TILES(pass)
-// in each unit, RING (the units that scratch holds, or zero) and COUNTER_LINE.
+// in each unit, RING (the units that scratch holds) and COUNTER_LINE.
 //
 // Each pass hands out tickets for its tiles in order. A work-group holds at most one ticket for each pass, and runs
 // the latest pass whose input is ready, so that data leaves the cache as soon as it can. The first unfinished unit
@@ -93,7 +93,7 @@ HELPER uint morpho_choose(morpho_board board, uint seen) {
         if (unit >= board.units) continue;
         job = NOTHING_READY;
         // In a ring, the first pass follows the last pass of the unit whose place it takes.
-        if (pass > 0 || (RING > 0 && unit + 1 > RING)) {
+        if (pass > 0 || unit >= RING) {
             GLOBAL uint *progress = morpho_progress(board, pass > 0 ? unit : unit - RING, before);
             if ((skipped == 0 && seen != NO_TICKET ? seen : morpho_peek(progress)) < TILES(before)) continue;
             morpho_count(progress, LAST_PROGRESS(before));
@@ -118,7 +118,7 @@ HELPER void morpho_finish(morpho_board board, uint job) {
 #pragma unroll
     for (uint pass = 0; pass < PASSES; pass++) {
         uint unit = job / 4 / TILES(pass);
-        if (job % 4 == pass && (pass < LAST_PASS || (RING > 0 && unit + RING < board.units)))
+        if (job % 4 == pass && (pass < LAST_PASS || unit + RING < board.units))
             morpho_publish(morpho_progress(board, unit, pass), LAST_PROGRESS(pass));
     }
 }

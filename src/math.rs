@@ -53,7 +53,7 @@ pub fn root(k: u128, n: u64) -> Complex64 {
     let (sin, cos) = angle.sin_cos();
     let (sin, cos) = (sin + lost * cos, cos - lost * sin);
     let sin = if numerator == n { cos } else { sin };
-    let (x, y) = if (octant + 1) / 2 % 2 == 0 { (cos, sin) } else { (sin, cos) };
+    let (x, y) = if octant.div_ceil(2) % 2 == 0 { (cos, sin) } else { (sin, cos) };
     Complex64::new(if (2..6).contains(&octant) { -x } else { x }, if octant < 4 { -y } else { y })
 }
 
@@ -63,7 +63,7 @@ mod tests {
 
     #[test]
     fn factors_and_divisors() {
-        assert_eq!(prime_factors(1), []);
+        assert!(prime_factors(1).is_empty());
         assert_eq!(prime_factors(4 * 9 * 1000003), [2, 2, 3, 3, 1000003]);
         assert_eq!(divisors(&[2, 2, 3]), [1, 2, 3, 4, 6, 12]);
         assert_eq!(generator_powers(7), [1, 3, 2, 6, 4, 5]);

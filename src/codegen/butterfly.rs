@@ -3,6 +3,9 @@
 use super::scalar::Complex;
 use crate::math::{prime_factors, root};
 
+/// Beyond this, differences from one pair would cost accuracy.
+const LARGEST_EXACT_PRIME: usize = 13;
+
 pub fn dft<'a>(x: &[Complex<'a>]) -> Vec<Complex<'a>> {
     let factors = prime_factors(x.len() as u64);
     match *factors {
@@ -22,10 +25,14 @@ fn odd_prime<'a>(x: &[Complex<'a>]) -> Vec<Complex<'a>> {
     let pairs: Vec<_> = (1..=n / 2).map(|j| (j, x[j] + x[n - j], x[j] - x[n - j])).collect();
     let mut result = x.to_vec();
     for k in 0..=n / 2 {
-        let (mut even, mut odd) = (x[0], x[0] * 0.0);
+        // The cosines add up to -1/2. Using that gives a constant input exact zeros, as clFFT does.
+        let base = if k > 0 && n <= LARGEST_EXACT_PRIME { pairs[0].1 } else { x[0] * 0.0 };
+        let (mut even, mut odd) = (x[0] - base * 0.5, x[0] * 0.0);
         for &(j, sum, difference) in &pairs {
             let turn = root((j * k) as u128, n as u64);
-            (even, odd) = (even + sum * turn.re, odd + difference * turn.im);
+            let is_base = j == 1 && k > 0 && n <= LARGEST_EXACT_PRIME;
+            even = if is_base { even } else { even + (sum - base) * turn.re };
+            odd = odd + difference * turn.im;
         }
         result[k] = even + odd.times_i();
         result[(n - k) % n] = even - odd.times_i();

@@ -14,7 +14,7 @@ pub struct Point<'a> {
 
 impl<'a> Point<'a> {
     pub fn value(&self, form: &Form) -> Index<'a> {
-        form.0.iter().fold(self.loops[0].clone() * 0, |sum, term| {
+        form.0.iter().fold(self.loops[0].zero(), |sum, term| {
             let (Coordinate::Part(at) | Coordinate::Loop(at)) = term.coordinate;
             let all = if matches!(term.coordinate, Coordinate::Part(_)) { &self.parts } else { &self.loops };
             let quotient = all[at].clone() / term.divisor;
@@ -90,5 +90,5 @@ pub fn mirrored_loops<'a>(mirror: &Mirror, loops: &[Index<'a>]) -> Vec<Index<'a>
 pub fn column_rank<'a>(mirror: &Mirror, loops: &[Index<'a>]) -> Index<'a> {
     let mut lows: Vec<_> = mirror.axes.iter().filter_map(|axis| Some((axis.low?, axis.low_len))).collect();
     lows.sort_by_key(|&(at, _)| Some(at) != mirror.halved_loop);
-    lows.into_iter().fold(loops[0].clone() * 0, |rank, (at, len)| rank * len + loops[at].clone())
+    lows.into_iter().fold(loops[0].zero(), |rank, (at, len)| rank * len + loops[at].clone())
 }

@@ -49,6 +49,11 @@ impl Body {
 }
 
 impl<'a> Index<'a> {
+    /// Zero, in the same kernel.
+    pub fn zero(&self) -> Self {
+        self.body.constant(0)
+    }
+
     pub fn max(&self) -> u64 {
         self.summands.iter().fold(self.constant, |sum, it| sum.saturating_add(it.max.saturating_mul(it.factor)))
     }

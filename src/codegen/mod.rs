@@ -56,8 +56,7 @@ impl Kernel {
 pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
     let body = Body::new(problem.precision);
     let tables = Tables::new(problem.precision).into();
-    let context =
-        Context { problem, launch, body: &body, parameters: Vec::new().into(), tables };
+    let context = Context { problem, launch, body: &body, parameters: Vec::new().into(), tables };
     let arrange = |pass| {
         let tile = Tile::new(pass);
         let mut phases = tile.phases();

@@ -164,6 +164,7 @@ impl Mul<Complex64> for Complex<'_> {
 
 impl Mul for Complex<'_> {
     type Output = Self;
+    #[allow(clippy::suspicious_arithmetic_impl, reason = "a complex product has sums")]
     fn mul(self, other: Self) -> Self {
         // One expression for each part, since OpenCL C fuses only within an expression.
         let dot = |[a, b, c, d]: [Real; 4]| {

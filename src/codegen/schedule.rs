@@ -21,7 +21,7 @@ pub fn helpers(launch: &Launch) -> String {
     let Some(fusion) = launch.fusion else { return String::new() };
     let tiles: String =
         launch.passes.iter().zip(0..).map(|(it, at)| format!("(pass) == {at} ? {}u : ", it.unit_tiles())).collect();
-    let (passes, ring, line) = (launch.passes.len(), fusion.ring.unwrap_or(0), Launch::COUNTER_LINE);
+    let (passes, ring, line) = (launch.passes.len(), fusion.ring.unwrap_or(1 << 31), Launch::COUNTER_LINE);
     format!(
         "#define PASSES {passes}u\n#define TILES(pass) ({tiles}1u)\n#define RING {ring}u\n#define COUNTER_LINE {line}u\n{TICKETS}"
     )

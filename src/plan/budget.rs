@@ -43,6 +43,10 @@ impl Budget {
         self.limits.groups_can_wait && !self.is_cpu()
     }
 
+    pub fn holds_callbacks(&self) -> bool {
+        self.taken_bytes <= self.limits.local_bytes
+    }
+
     fn unit_local_bytes(&self) -> u64 {
         (self.limits.local_bytes + RESERVED_LOCAL_BYTES).max(LEAST_UNIT_LOCAL_BYTES)
     }

@@ -8,6 +8,7 @@ use crate::problem::Precision;
 
 include!("model.rs");
 
+const HERTZ: f64 = 1.75e9;
 const WARP: u64 = 32;
 const SCHEDULERS: f64 = 4.0;
 
@@ -18,6 +19,8 @@ pub struct TileCost {
     /// The path to local memory, which global accesses share.
     local: f64,
     waits: f64,
+    /// The instructions of its code, which the first tiles must fetch.
+    code: f64,
     table_bytes: f64,
     traffic: [Traffic; 2],
     wanted_registers: u32,
@@ -125,6 +128,7 @@ impl TileCost {
                 issue: cpu_cycles(pass, &traffic),
                 local: 0.0,
                 waits: 0.0,
+                code: 0.0,
                 table_bytes: 0.0,
                 traffic,
                 wanted_registers: 0,
@@ -134,11 +138,12 @@ impl TileCost {
         let point_bytes = budget.precision.complex_bytes() as f64;
         let access_cycles = (WARP as f64 * point_bytes) / LINE_BYTES as f64;
         let arithmetic_cost = if budget.precision == Precision::Single { 1.0 } else { m.double_arithmetic };
-        let (mut issue, mut local, mut waits) = (0.0, 0.0, m.tile_latency);
+        let (mut issue, mut local, mut waits, mut code) = (0.0, 0.0, m.tile_latency, 0.0);
         jobs(pass, |job| {
             let jobs = points.div_ceil(job.points);
             let (warps, turns) = (jobs.div_ceil(lanes) as f64, jobs.div_ceil(threads.into()) as f64);
             let instructions = job.arithmetic * arithmetic_cost + job.other + job.local_accesses + job.table_loads;
+            code += instructions;
             issue += warps * instructions * m.instruction / SCHEDULERS;
             local += warps * (job.local_accesses * m.local_access + job.table_loads * m.table_load) * access_cycles;
             waits += m.phase_latency
@@ -148,12 +153,14 @@ impl TileCost {
         let at_once = pass.stages.iter().map(|stage| stage.radix).max().unwrap_or(1).max(8);
         waits += m.load_latency * points.div_ceil(u64::from(threads) * at_once) as f64;
         for (end, weight) in traffic.iter().zip([m.load_request, m.store_request]) {
-            let lines = (end.request + LINE_BYTES as f64 - end.alignment.min(end.request).max(end.request.min(32.0)))
+            local += weight * end.bytes / end.request * (end.request + LINE_BYTES as f64 - end.alignment)
                 / LINE_BYTES as f64;
-            local += weight * end.bytes / end.request * lines.max(1.0);
         }
         let table_bytes = if pass.convolves() { (points / pass.width) as f64 * point_bytes } else { 0.0 };
-        Self { issue, local, waits, table_bytes, traffic, wanted_registers: budget.register_needs(pass)[1] }
+        if !points.is_power_of_two() {
+            (issue, local) = (issue * m.uneven_issue, local * m.uneven_local);
+        }
+        Self { issue, local, waits, code, table_bytes, traffic, wanted_registers: budget.register_needs(pass)[1] }
     }
 }
 
@@ -167,6 +174,8 @@ pub struct Workload<'a> {
     pub footprint: f64,
     /// The memory that is between two passes of the launch at any time.
     pub handed_over: f64,
+    /// Whether that is scratch, which goes to memory in the end unless it is discarded.
+    pub through_scratch: bool,
 }
 
 fn ramp(value: f64, from: f64, to: f64) -> f64 {
@@ -203,15 +212,19 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
         let cramped = ramp(f64::from(tile.wanted_registers) / f64::from(registers), 1.0, 2.0);
         let (mut cache_bytes, mut memory_bytes) = (tile.table_bytes * m.filter_traffic, 0.0);
         for (side, (end, is_outer)) in tile.traffic.iter().zip([at == 0, at + 1 == passes]).enumerate() {
-            let astride = (32.0 - end.alignment).max(0.0) / 32.0;
-            let (sectors, runs) = ((32.0 / end.request).max(1.0), end.bytes / end.run);
-            cache_bytes += end.bytes * sectors.powf(m.partial_sector[side])
-                + end.bytes / end.request * (m.cache_request[side] + astride * m.cache_astride[side]);
-            let share = if is_outer { missed } else { spilled };
-            memory_bytes += share
-                * (end.bytes
-                    + runs
-                        * (m.memory_run[side] * (64.0 / end.run).min(1.0).sqrt() + astride * m.memory_astride[side]));
+            // How far a run is from filling the sectors, bursts and lines at its ends.
+            let ragged = [32.0, 64.0, 128.0].map(|unit| (1.0 - end.alignment / unit).max(0.0));
+            let extra = |weights: [f64; 3]| ragged.iter().zip(weights).map(|(share, bytes)| share * bytes).sum::<f64>();
+            let (requests, runs) = (end.bytes / end.request, end.bytes / end.run);
+            cache_bytes +=
+                end.bytes * [1.0, m.cache_store][side] + requests * extra(m.cache_ragged[side]) + end.pages * m.page;
+            let is_written_back = side == 1 && work.through_scratch && !work.tiles[passes - 1].0.traffic[0].can_discard;
+            let share = if is_outer {
+                missed
+            } else {
+                spilled.max(if is_written_back { missed * m.written_back } else { 0.0 })
+            };
+            memory_bytes += share * (end.bytes + runs * (m.memory_run[side] + extra(m.memory_ragged[side])));
         }
         let tile_issue = tile.issue * (1.0 + cramped * m.spill);
         let tile_local = tile.local * (1.0 + cramped * m.local_spill);
@@ -243,5 +256,7 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
     let cycles = (compute.powf(m.overlap) + memory.powf(m.overlap)).powf(1.0 / m.overlap)
         + fill
         + tiles.min(slots * 4) as f64 / units as f64 * m.group_start;
-    (cycles + m.launch) / m.hertz
+    let code: f64 = work.tiles.iter().map(|(tile, _)| tile.code).sum();
+    let fixed = m.launch + code * m.code_fetch + if passes > 1 { m.fused_launch } else { 0.0 };
+    soft_max(&[cycles + fixed, m.host_launch]) / HERTZ
 }

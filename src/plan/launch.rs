@@ -75,7 +75,14 @@ impl Setting<'_> {
         let units = fusion.map_or(1, |fusion| self.outline.count.div_ceil(fusion.chunk));
         let tiles: Vec<_> = tilings.iter().map(|it| (it.cost, it.unit_tiles * units)).collect();
         let most_tiles = tiles.iter().map(|&(_, count)| count).max().filter(|&count| count <= MOST_TILES)?;
-        let mut work = Workload { tiles: &tiles, threads, resident, footprint: self.footprint(), handed_over: 0.0 };
+        let mut work = Workload {
+            tiles: &tiles,
+            threads,
+            resident,
+            footprint: self.footprint(),
+            handed_over: 0.0,
+            through_scratch: self.pieces.scratch > 0,
+        };
         let Some(FusionRecipe { lead, .. }) = fusion else {
             return Some(Schedule { groups: most_tiles, fusion: None, seconds: cost::seconds(&work, self.budget) });
         };

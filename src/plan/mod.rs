@@ -53,6 +53,9 @@ fn check(problem: &Problem, limits: &Limits) -> Result<()> {
     if problem.precision == Precision::Double && !limits.double {
         return Err(Error::NoDouble);
     }
+    if !Budget::new(problem, limits).holds_callbacks() {
+        return Err(Error::NoPlan(format!("the device has only {} bytes of local memory", limits.local_bytes)));
+    }
     // A callback decides for itself what an offset means.
     let too_large = |end| problem.side(end).callback.is_none() && problem.bytes(end) > limits.buffer_bytes;
     match too_large(End::Input) || too_large(End::Output) {

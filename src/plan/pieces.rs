@@ -60,7 +60,8 @@ impl<'a> Pieces<'a> {
             let distinct = (0..factors.len()).all(|at| factors[..at].iter().all(|it| it.axis != factors[at].axis));
             let may_convolve = factors.len() == 1 && !segment.padded && !(*carries && at == 0);
             let copies_at = usize::from(segment.spectrum != Spectrum::Folded(End::Input)) * (passes.len() - 1);
-            let may_copy = at == copies_at || !matches!(segment.spectrum, Spectrum::Folded(_));
+            let may_copy =
+                at == copies_at || segment.axes.is_empty() || !matches!(segment.spectrum, Spectrum::Folded(_));
             let known = factors.iter().all(|it| segment.axes.contains(&it.axis) && (2..1 << 20).contains(&it.len));
             let smooth = || factors.iter().all(|it| rough_part(it.len, segment.precision) == 1);
             distinct && known && (may_convolve || smooth()) && (!factors.is_empty() || may_copy && !segment.padded)

@@ -54,6 +54,10 @@ pub struct Segment {
     pub scratch_start: u64,
 }
 
+/// Separating pairs only after the columns lets the rounding of column zero into the Nyquist column. That is within
+/// the error bound, but programs' self-tests on small ramps expect the exact zeros that clFFT gives there.
+const ROWS_FIRST_BYTES: u64 = 16 << 10;
+
 /// A segment before it has places.
 struct Task {
     axes: Vec<usize>,
@@ -73,7 +77,13 @@ fn tasks(problem: &Problem, padded_above: u64) -> Vec<Task> {
     let (len, mut tasks) = (problem.axes[0].len, Vec::new());
     match halved_end(problem) {
         Some(end) if len.is_multiple_of(2) && len > 2 && !is_padded(&0) => {
-            tasks.push(Task { axes: std::mem::take(&mut plain), spectrum: Spectrum::Mirrored(end), padded: false });
+            let rows_first = end == End::Output && problem.bytes(End::Input) <= ROWS_FIRST_BYTES;
+            let columns = plain.split_off(if rows_first { 1 } else { plain.len() });
+            tasks.push(Task {
+                axes: std::mem::replace(&mut plain, columns),
+                spectrum: Spectrum::Mirrored(end),
+                padded: false,
+            });
         }
         Some(end) => {
             let axes = (len > 1).then_some(0).into_iter().collect();

@@ -1,8 +1,10 @@
 //! How contiguous a tile's accesses to global memory are.
 
-use crate::pass::{Coordinate, LINE_BYTES, Method, Pass, Stage, Storage, Term};
+use crate::pass::{Coordinate, LINE_BYTES, Method, Part, Pass, Stage, Storage, Term};
 use crate::problem::{End, Precision};
 use num_integer::Integer;
+
+const PAGE_BYTES: f64 = (2 << 20) as f64;
 
 /// A coordinate, or a digit of one, that continues in memory where the previous ones end.
 struct Link {
@@ -21,6 +23,8 @@ pub struct Chain {
     grain: u64,
     /// The bytes that a point of the parts moves on average.
     point_bytes: f64,
+    /// From the first point of the parts to the last.
+    span_bytes: f64,
 }
 
 /// One end of one tile.
@@ -32,11 +36,18 @@ pub struct Traffic {
     pub request: f64,
     /// What the starts of the runs are multiples of, up to a cache line.
     pub alignment: f64,
+    pub pages: f64,
+    /// Whether the tile's lines are dropped from the cache after loading.
+    pub can_discard: bool,
 }
 
 impl Chain {
     pub fn new(pass: &Pass, end: End, precision: Precision) -> Self {
         let access = pass.access(end);
+        let reach = |(at, part): (usize, &Part)| {
+            access.address.step(Coordinate::Part(at)).map(|step| step as f64 * (part.len - 1) as f64)
+        };
+        let span: f64 = pass.parts.iter().enumerate().filter_map(reach).sum();
         let mut terms = access.address.0.clone();
         terms.sort_by_key(|term| term.weight);
         let base = terms.first().map_or(1, |term| term.weight).max(1);
@@ -66,11 +77,19 @@ impl Chain {
             None => 1.0,
         };
         let element_bytes = reals * precision.real_bytes();
-        Self { end, links, element_bytes, grain: grain / base, point_bytes: used * (planes * element_bytes) as f64 }
+        let span_bytes = span * element_bytes as f64;
+        Self {
+            end,
+            links,
+            element_bytes,
+            span_bytes,
+            grain: grain / base,
+            point_bytes: used * (planes * element_bytes) as f64,
+        }
     }
 
-    /// The contiguous bytes of a tile, leaving out the digit of one stage.
-    fn run(&self, pass: &Pass, without: Option<&Stage>) -> u64 {
+    /// The contiguous bytes of a tile, leaving out the digit of one stage, and those of the links that it reaches into.
+    fn run(&self, pass: &Pass, without: Option<&Stage>) -> (u64, u64) {
         let mut run = self.element_bytes;
         for link in &self.links {
             let held = match link.coordinate {
@@ -79,19 +98,19 @@ impl Chain {
                 }
                 Coordinate::Loop(_) => (pass.width / link.period).min(link.len),
             };
-            run *= held.max(1);
             if held < link.len {
-                break;
+                return (run * held.max(1), run * link.len);
             }
+            run *= held;
         }
-        run
+        (run, run)
     }
 
     /// The contiguous bytes of one access by the stage at this end.
     fn direct_run(&self, pass: &Pass) -> u64 {
         let mut stages = pass.stages.iter().filter(|stage| pass.parts[stage.part].method != Method::Carry);
         let is_first = pass.convolves() || (self.end == End::Input) != (pass.parts[0].method == Method::Backward);
-        self.run(pass, if is_first { stages.next() } else { stages.next_back() })
+        self.run(pass, if is_first { stages.next() } else { stages.next_back() }).0
     }
 
     /// Whether each tile takes whole cache lines along its fastest coordinate, and shares none with another.
@@ -103,27 +122,30 @@ impl Chain {
             Coordinate::Part(at) => whole(pass.parts[at].len),
             Coordinate::Loop(at) => at == 0 && at != pass.open_loop && whole(pass.loops[0]) && whole(pass.width),
         };
-        let (fastest, others): (Vec<_>, Vec<_>) = access.address.0.iter().partition(|term| term.weight == 1);
-        matches!(*fastest, [term] if fills_lines(term))
-            && others.iter().all(|term: &&Term| whole(term.weight))
+        let mut finer = access.address.0.iter().filter(|term| !whole(term.weight));
+        finer.next().is_some_and(|term| term.weight == 1 && fills_lines(term))
+            && finer.next().is_none()
             && whole(access.offset)
             && pass.sides() == 1
             && access.window.is_none()
     }
 
     pub fn gains_by_staging(&self, pass: &Pass) -> bool {
-        self.direct_run(pass) < self.run(pass, None).min(LINE_BYTES)
+        self.direct_run(pass) < self.run(pass, None).0.min(LINE_BYTES)
     }
 
     pub fn traffic(&self, pass: &Pass) -> Traffic {
-        let run = self.run(pass, None);
+        let (run, row) = self.run(pass, None);
         let request = if pass.access(self.end).staged { run } else { self.direct_run(pass) };
         let points = pass.parts.iter().map(|part| part.len).product::<u64>() * pass.width * pass.sides();
         // Mirror images run downward from one past a multiple of the width.
         let steps = if pass.sides() == 2 { self.element_bytes } else { self.grain * self.element_bytes };
-        let alignment = 1u64 << (steps | run | LINE_BYTES).trailing_zeros();
+        let alignment = 1u64 << (steps | run | row | request | LINE_BYTES).trailing_zeros();
+        let bytes = points as f64 * self.point_bytes;
         Traffic {
-            bytes: points as f64 * self.point_bytes,
+            bytes,
+            pages: (self.span_bytes / PAGE_BYTES).min(bytes / run as f64),
+            can_discard: self.end == End::Input && self.takes_whole_lines(pass),
             run: run as f64,
             request: request as f64,
             alignment: alignment as f64,
