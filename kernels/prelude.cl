@@ -22,7 +22,10 @@
                          : "l"(p));                                                                                \
         return PAIR(x, y);                                                                                         \
     }
-#if KNOBS & 1
+#if KNOBS & 128
+DEFINE_LOAD(morpho_load_once, "")
+#elif KNOBS & 1
+
 DEFINE_LOAD(morpho_load_once, ".cs.L2::128B")
 #elif KNOBS & 2
 DEFINE_LOAD(morpho_load_once, ".cs.L2::256B")

@@ -86,6 +86,10 @@ impl<'a> Writer<'a> {
         let nearest = pieces.all.iter().min_by_key(|piece| step(pieces, pass, End::Input, piece));
         let end = if nearest.is_some_and(|piece| parts.contains(piece)) { End::Output } else { End::Input };
         loops.sort_by_key(|it| it.first().map_or(u64::MAX, |piece| step(pieces, pass, end, piece)));
+        if shared.is_none() && pieces.segment.padded && parts[0].time == 1 && parts.first() == nearest {
+            // Neighbouring tiles then want the same row of the filter.
+            loops.sort_by_key(|it| it[0].pass.is_some());
+        }
         if shared.is_none() && loops.last().is_none_or(|last| last[0].pass.is_some()) {
             loops.push(Vec::new());
         }
