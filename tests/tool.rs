@@ -56,6 +56,12 @@ fn explain_prints_source_on_request() {
 }
 
 #[test]
+fn stress_repeats_a_plan_on_several_queues() {
+    succeeds("stress c2c:f32:32768:9:inplace --runs 3 --queues 2 --limits large-gpu", &["All 6 runs were right"]);
+    fails("stress c2c:f32:8:planar", &["FAILED", "1 of 1 cases failed"]);
+}
+
+#[test]
 fn check_counts_the_cases_of_all_its_workers() {
     succeeds("check c2c:f32:12:3 --lengths-to 1 --jobs 2 --verbose", &["ok c2c:f32:12:3", "3 passed and 0 failed"]);
 }

@@ -2,6 +2,7 @@
 
 mod case;
 mod commands;
+mod compare;
 mod copy;
 mod draw;
 mod measure;
@@ -16,7 +17,7 @@ mod verify;
 mod workers;
 
 use clap::Parser;
-use commands::{bench, check, demo, devices, explain, tune};
+use commands::{bench, check, demo, devices, explain, stress, tune};
 use std::process::ExitCode;
 
 /// Fast Fourier transforms on OpenCL devices.
@@ -33,6 +34,9 @@ enum Command {
     /// Compare transforms with a reference of higher precision, to qualify a driver.
     #[command(after_help = case::SYNTAX)]
     Check(check::Arguments),
+    /// Repeat transforms on competing queues and processes, and check every result.
+    #[command(after_help = case::SYNTAX)]
+    Stress(stress::Arguments),
     /// Time transforms beside a copy of their data and beside other libraries.
     #[command(after_help = case::SYNTAX)]
     Bench(bench::Arguments),
@@ -52,6 +56,7 @@ fn main() -> ExitCode {
         Command::Devices => devices::run(),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
+        Command::Stress(arguments) => stress::run(&arguments),
         Command::Demo(choice) => demo::run(&choice),
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),

@@ -14,6 +14,7 @@ use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::ptr::null_mut;
+use std::sync::Arc;
 
 pub type Buffer = opencl3::memory::Buffer<u8>;
 
@@ -26,6 +27,7 @@ pub enum DeviceKind {
 }
 
 /// A device with what the tool says about it.
+#[derive(Clone)]
 pub struct Listed {
     pub device: Device,
     pub kind: DeviceKind,
@@ -146,9 +148,9 @@ impl Operands<'_> {
 
 /// A context, an in-order queue and an engine on one device.
 pub struct Session {
-    pub engine: Engine,
+    pub engine: Arc<Engine>,
     pub queue: CommandQueue,
-    pub context: Context,
+    pub context: Arc<Context>,
     pub listed: Listed,
 }
 
@@ -159,7 +161,12 @@ impl Session {
         let queue = CommandQueue::create_default(&context, 0).context("creating an OpenCL queue")?;
         // SAFETY: the context is live and was made from this device.
         let engine = unsafe { Engine::new(context.get(), listed.device.id(), cache_folder) }?;
-        Ok(Self { engine, queue, context, listed })
+        Ok(Self { engine: engine.into(), queue, context: context.into(), listed })
+    }
+
+    pub fn with_new_queue(&self) -> Result<Self> {
+        let queue = CommandQueue::create_default(&self.context, 0).context("creating an OpenCL queue")?;
+        Ok(Self { engine: self.engine.clone(), queue, context: self.context.clone(), listed: self.listed.clone() })
     }
 
     pub fn allocate(&self, bytes: usize) -> Result<Buffer> {

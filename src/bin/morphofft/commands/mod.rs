@@ -5,4 +5,5 @@ pub mod check;
 pub mod demo;
 pub mod devices;
 pub mod explain;
+pub mod stress;
 pub mod tune;

@@ -1,7 +1,7 @@
 //! `morphofft tune`
 
 mod candidates;
-mod compare;
+
 mod compiler;
 mod report;
 mod timer;

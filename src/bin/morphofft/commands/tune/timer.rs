@@ -1,7 +1,7 @@
 //! The worker that times candidates and checks their results. It has the device to itself.
 
 use super::candidates::Candidate;
-use super::compare::Comparer;
+use crate::compare::Comparer;
 use crate::copy::CopyKernel;
 use crate::measure::{Arena, OpenClArena, Pace, Signals, Workload};
 use crate::session::{Buffer, Session};
