@@ -148,7 +148,7 @@ impl Operands<'_> {
 
 /// A context, an in-order queue and an engine on one device.
 pub struct Session {
-    pub engine: Arc<Engine>,
+    pub engine: Engine,
     pub queue: CommandQueue,
     pub context: Arc<Context>,
     pub listed: Listed,
@@ -161,7 +161,7 @@ impl Session {
         let queue = CommandQueue::create_default(&context, 0).context("creating an OpenCL queue")?;
         // SAFETY: the context is live and was made from this device.
         let engine = unsafe { Engine::new(context.get(), listed.device.id(), cache_folder) }?;
-        Ok(Self { engine: engine.into(), queue, context: context.into(), listed })
+        Ok(Self { engine, queue, context: context.into(), listed })
     }
 
     pub fn with_new_queue(&self) -> Result<Self> {
