@@ -191,6 +191,10 @@ impl Pass {
         self.stages.iter().map(|stage| stage.radix).product::<u64>() * self.width * self.sides()
     }
 
+    pub fn largest_radix(&self) -> u64 {
+        self.stages.iter().map(|stage| stage.radix).max().unwrap_or(1)
+    }
+
     pub fn unit_columns(&self) -> u64 {
         self.loops.iter().product()
     }

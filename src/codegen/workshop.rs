@@ -150,7 +150,6 @@ impl<'a> Workshop<'a> {
 
     /// The points that a work-item has registers for.
     pub fn points_at_once(&self) -> u64 {
-        let most = self.context.launch.passes.iter().flat_map(|pass| &pass.stages).map(|stage| stage.radix).max();
-        most.unwrap_or(1).max(8)
+        self.context.launch.passes.iter().map(Pass::largest_radix).fold(8, u64::max)
     }
 }

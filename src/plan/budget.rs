@@ -75,8 +75,7 @@ impl Budget {
 
     /// The registers that a pass cannot do without, and those that it could use.
     pub fn register_needs(&self, pass: &Pass) -> [u32; 2] {
-        let radix = pass.stages.iter().map(|stage| stage.radix).max().unwrap_or(1);
-        let data = (radix * self.precision.complex_bytes() / 4) as u32;
+        let data = (pass.largest_radix() * self.precision.complex_bytes() / 4) as u32;
         [(data + 22).max(32), (data * 5 / 4 + 28).max(40)]
     }
 }

@@ -103,7 +103,7 @@ fn radix_choices(pass: &Pass, budget: &Budget, effort: Effort) -> Vec<Vec<Vec<u6
 
 /// The work-group sizes that give each work-item between about half a butterfly and four of them.
 fn thread_choices(pass: &Pass, budget: &Budget, effort: Effort) -> Vec<u32> {
-    let jobs = pass.tile_points() / pass.stages.iter().map(|stage| stage.radix).max().unwrap_or(1).max(2);
+    let jobs = pass.tile_points() / pass.largest_radix().max(2);
     let allowed = THREADS.into_iter().filter(|&threads| threads < budget.threads).chain([budget.threads.min(1024)]);
     let target = jobs.min(budget.threads.into()).max(16);
     let fitting = allowed.filter(|&threads| u64::from(threads) <= 2 * target);

@@ -28,7 +28,7 @@ pub struct Chain {
 }
 
 /// One end of one tile.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Traffic {
     pub bytes: f64,
     /// The bytes that are contiguous within the tile, and within one access by neighbouring work-items.

@@ -1,0 +1,119 @@
+//! Each tile keeps a compute unit's resources busy for some cycles, and takes some cycles from start to end.
+//! Tiles that share a unit overlap until the busiest resource is the limit.
+
+use super::jobs::jobs;
+use super::model::MODEL;
+use super::{TileCost, Workload};
+use crate::pass::{LINE_BYTES, Pass};
+use crate::plan::budget::Budget;
+use crate::plan::traffic::Traffic;
+use crate::problem::Precision;
+
+const HERTZ: f64 = 1.75e9;
+const WARP: u64 = 32;
+const SCHEDULERS: f64 = 4.0;
+const LINE: f64 = LINE_BYTES as f64;
+
+pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budget) -> TileCost {
+    let (points, point_bytes) = (pass.tile_points(), budget.precision.complex_bytes() as f64);
+    let arithmetic_cost = if budget.precision == Precision::Single { 1.0 } else { MODEL.double_arithmetic };
+    let mut cost = TileCost {
+        waits: MODEL.tile_latency,
+        traffic,
+        wanted_registers: budget.register_needs(pass)[1],
+        ..TileCost::default()
+    };
+    jobs(pass, |job| {
+        let jobs = points.div_ceil(job.points);
+        let (warps, turns) = (jobs.div_ceil(WARP.min(threads.into())) as f64, jobs.div_ceil(threads.into()) as f64);
+        let instructions = job.arithmetic * arithmetic_cost + job.other + job.local_accesses + job.table_loads;
+        let accesses = job.local_accesses * MODEL.local_access + job.table_loads * MODEL.table_load;
+        let latency = instructions * MODEL.instruction_latency + job.table_loads.min(1.0) * MODEL.table_latency;
+        cost.code += instructions;
+        cost.issue += warps * instructions * MODEL.instruction / SCHEDULERS;
+        cost.local += warps * accesses * WARP as f64 * point_bytes / LINE;
+        cost.waits += MODEL.phase_latency + turns * latency;
+    });
+    // A work-item has only so many loads under way.
+    cost.waits += MODEL.load_latency * points.div_ceil(u64::from(threads) * pass.largest_radix().max(8)) as f64;
+    for (end, weight) in traffic.iter().zip(MODEL.line_access) {
+        cost.local += weight * end.bytes / end.request * (end.request + LINE - end.alignment) / LINE;
+    }
+    if !points.is_power_of_two() {
+        (cost.issue, cost.local) = (cost.issue * MODEL.uneven_issue, cost.local * MODEL.uneven_local);
+    }
+    if pass.convolves() {
+        cost.filter_bytes = (points / pass.width) as f64 * point_bytes;
+    }
+    cost
+}
+
+fn ramp(value: f64, [from, to]: [f64; 2]) -> f64 {
+    ((value - from) / (to - from)).clamp(0.0, 1.0)
+}
+
+/// Whether so many bytes are mostly gone from the cache before their next use.
+pub fn streams(bytes: f64, budget: &Budget) -> bool {
+    bytes > budget.limits.cache_bytes as f64
+}
+
+/// A maximum that rounds the corner where two demands are alike.
+fn soft_max(demands: &[f64]) -> f64 {
+    demands.iter().map(|demand| demand.powi(4)).sum::<f64>().sqrt().sqrt()
+}
+
+/// The bytes that one end of a tile costs the cache and, if it misses that, the memory. Side 1 stores.
+fn effective_bytes(end: &Traffic, side: usize) -> (f64, f64) {
+    let ragged = [32.0, 64.0, LINE].map(|unit| (1.0 - end.alignment / unit).max(0.0));
+    let extra = |weights: [f64; 3]| ragged.iter().zip(weights).map(|(share, bytes)| share * bytes).sum::<f64>();
+    let (requests, runs) = (end.bytes / end.request, end.bytes / end.run);
+    (
+        end.bytes * [1.0, MODEL.cache_store][side]
+            + requests * extra(MODEL.cache_ragged[side])
+            + end.pages * MODEL.page,
+        end.bytes + runs * (MODEL.memory_run[side] + extra(MODEL.memory_ragged[side])),
+    )
+}
+
+pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
+    let (units, cache) = (u64::from(budget.limits.compute_units), budget.limits.cache_bytes.max(1) as f64);
+    let (last, registers) = (work.tiles.len() - 1, budget.registers(work.threads, work.resident));
+    let missed = ramp(work.footprint / cache, MODEL.footprint_shares);
+    let spilled = missed * ramp(work.handed_over / cache, MODEL.handoff_shares);
+    let is_written_back = work.through_scratch && !work.tiles[last].0.traffic[0].can_discard;
+    let handoff_misses = [spilled, if is_written_back { spilled.max(missed * MODEL.written_back) } else { spilled }];
+    let [mut issue, mut local, mut cached, mut memory, mut serial] = [0.0; 5];
+    for (at, (tile, count)) in work.tiles.iter().enumerate() {
+        let (mut cache_bytes, mut memory_bytes) = (tile.filter_bytes * MODEL.filter_traffic, 0.0);
+        for (side, is_outer) in [at == 0, at == last].into_iter().enumerate() {
+            let (in_cache, in_memory) = effective_bytes(&tile.traffic[side], side);
+            cache_bytes += in_cache * if is_outer { 1.0 } else { MODEL.handoff_traffic };
+            memory_bytes += in_memory * if is_outer { missed } else { handoff_misses[side] };
+        }
+        let cramped = ramp(f64::from(tile.wanted_registers) / f64::from(registers), [1.0, 2.0]);
+        let (tile_issue, tile_local) =
+            (tile.issue * (1.0 + cramped * MODEL.spill_issue), tile.local * (1.0 + cramped * MODEL.spill_local));
+        let own = MODEL.own_work * tile_issue.max(tile_local)
+            + cache_bytes * MODEL.own_cache_byte
+            + memory_bytes * MODEL.own_memory_byte;
+        let count = *count as f64;
+        issue += count * tile_issue;
+        local += count * tile_local;
+        cached += count * cache_bytes * MODEL.cache_byte;
+        memory += count * memory_bytes * MODEL.memory_byte;
+        serial += count * (own + tile.waits + if last > 0 { MODEL.ticket_latency } else { 0.0 });
+    }
+    let (tiles, slots) = (work.tiles.iter().map(|(_, count)| count).sum::<u64>(), units * u64::from(work.resident));
+    // The share of all tiles that the busiest of these gets.
+    let share = |sharers: u64| {
+        let (even, most) = ((tiles as f64 / sharers as f64).max(1.0), tiles.div_ceil(sharers) as f64);
+        (even + (most - even) * MODEL.rounding) / tiles as f64
+    };
+    let on_chip = soft_max(&[issue * share(units), local * share(units), serial * share(slots), cached / units as f64]);
+    let steady = (on_chip.powf(MODEL.overlap) + (memory / units as f64).powf(MODEL.overlap)).powf(1.0 / MODEL.overlap);
+    let draining = serial / tiles as f64 * (MODEL.drain + last as f64 * MODEL.fused_drain);
+    let starting = tiles.min(slots * 4) as f64 / units as f64 * MODEL.group_start
+        + work.tiles.iter().map(|(tile, _)| tile.code).sum::<f64>() * MODEL.code_fetch
+        + MODEL.launch[usize::from(last > 0)];
+    soft_max(&[starting + steady + draining, MODEL.host_launch]) / HERTZ
+}
