@@ -17,7 +17,15 @@ const EASY_RADIX: f64 = 12.0;
 pub fn cycles(pass: &Pass, traffic: &[Traffic; 2]) -> f64 {
     let mut instructions = 0.0;
     jobs(pass, |job| {
-        let count = pass.tile_points() / job.points / if job.is_butterfly { pass.lanes } else { 1 };
+        // A plain transfer also moves whole vectors, but has to transpose them.
+        let at_once = if job.is_butterfly {
+            pass.lanes
+        } else if job.points == 1 {
+            pass.lanes.div_ceil(2)
+        } else {
+            1
+        };
+        let count = pass.tile_points() / job.points / at_once;
         let accesses = (job.local_accesses + job.table_loads) * 2.0 * (job.points as f64 / EASY_RADIX).max(1.0);
         instructions += count as f64 * (job.arithmetic + job.other / 4.0 + accesses);
     });

@@ -121,6 +121,8 @@ struct Bench<'a> {
 struct Prepared<'a> {
     plan: Box<dyn Planned + 'a>,
     seconds: f64,
+    /// Without the run.
+    bake_seconds: f64,
 }
 
 fn prepare<'a>(library: &'a dyn Library, workload: &Workload) -> Result<Prepared<'a>> {
@@ -128,9 +130,10 @@ fn prepare<'a>(library: &'a dyn Library, workload: &Workload) -> Result<Prepared
     library.arena().finish()?;
     let started = Instant::now();
     let plan = library.plan(workload)?;
+    let bake_seconds = started.elapsed().as_secs_f64();
     plan.enqueue()?;
     library.arena().finish()?;
-    Ok(Prepared { plan, seconds: started.elapsed().as_secs_f64() })
+    Ok(Prepared { plan, bake_seconds, seconds: started.elapsed().as_secs_f64() })
 }
 
 impl Bench<'_> {
@@ -158,9 +161,13 @@ impl Bench<'_> {
         arenas.dedup_by(|a, b| std::ptr::addr_eq(*a, *b));
         arenas.iter().try_for_each(|arena| arena.load(&signal))?;
         let (expected, plans) = self.prepare_all(workload, &signal);
+        let bakes = match &plans[0] {
+            Ok(first) => Some([first.bake_seconds, prepare(&*self.libraries[0], workload)?.bake_seconds]),
+            Err(_) => None,
+        };
         let copy_seconds = self.copy.checked_seconds(workload, &signal, staging)?;
         let timings = self.libraries.iter().zip(plans).enumerate().map(|(index, (library, prepared))| {
-            let Prepared { plan, seconds } = prepared?;
+            let Prepared { plan, seconds, .. } = prepared?;
             let found = measure(library.arena(), workload, &expected, staging, &|| plan.enqueue())?;
             let error = found.deviation.relative();
             Ok(Timing {
@@ -171,6 +178,6 @@ impl Bench<'_> {
                 right: error <= if index == 0 { bound } else { PEER_TOLERANCE * bound },
             })
         });
-        Ok(Row { case: workload.case.clone(), copy_seconds, timings: timings.collect() })
+        Ok(Row { case: workload.case.clone(), copy_seconds, bakes, timings: timings.collect() })
     }
 }

@@ -15,6 +15,8 @@ pub struct Timing {
 pub struct Row {
     pub case: Case,
     pub copy_seconds: f64,
+    /// The seconds that Morpho FFT takes to create and bake the plan: at first, and once more.
+    pub bakes: Option<[f64; 2]>,
     /// Morpho FFT's and then each peer's, or why there is none.
     pub timings: Vec<anyhow::Result<Timing>>,
 }
@@ -139,6 +141,16 @@ pub fn print_summary(names: &[&str], rows: &[Row]) {
         Some(format!("{name} {:.1} ms", times.get(times.len() / 2)? * 1e3))
     });
     println!("Median plan time: {}.", medians.collect::<Vec<_>>().join(", "));
+    for (at, which) in ["first", "repeated"].into_iter().enumerate() {
+        let mut bakes: Vec<_> = rows.iter().filter_map(|row| Some((row.bakes?[at] * 1e3, &row.case))).collect();
+        bakes.sort_by(|a, b| a.0.total_cmp(&b.0));
+        if let Some((slowest, case)) = bakes.last() {
+            let [median, most] = [5, 9].map(|tenths| bakes[bakes.len() * tenths / 10].0);
+            println!(
+                "Morpho's {which} bakes, ms: median {median:.3}, nine in ten within {most:.3}, {slowest:.3} at {case}."
+            );
+        }
+    }
 }
 
 #[cfg(test)]
@@ -149,7 +161,7 @@ mod tests {
     fn wrong_and_refusing_peers_do_not_count() {
         let timing = |seconds, right| Ok(Timing { seconds, plan_seconds: 0.0, scratch_bytes: 0, error: 1.0, right });
         let timings = vec![timing(2.0, true), timing(1.0, false), Err(anyhow::anyhow!("refused")), timing(3.0, true)];
-        let mut row = Row { case: "c2c:f32:34".parse().unwrap(), copy_seconds: 1.5, timings };
+        let mut row = Row { case: "c2c:f32:34".parse().unwrap(), copy_seconds: 1.5, bakes: None, timings };
         assert_eq!(row.speedup(row.fastest_peer()), Some(1.5));
         assert!(row.is_roomy() && !row.is_plain_complex());
         row.copy_seconds = 1.6;
