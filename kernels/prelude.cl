@@ -1,4 +1,5 @@
 // All that generated code needs of OpenCL C beyond plain C. `real`, `real2` and `index_t` are defined before it.
+// Under NVIDIA's driver, so is MORPHO_PTX, as ten times the compute capability.
 
 
 #define HELPER static inline
@@ -22,25 +23,30 @@
                          : "l"(p));                                                                                \
         return PAIR(x, y);                                                                                         \
     }
-#if KNOBS & 128
-DEFINE_LOAD(morpho_load_once, "")
-#elif KNOBS & 1
-
+#if KNOBS & 2
+HELPER real2 morpho_load_once(GLOBAL const real2 *p) {
+    real x, y;
+    __asm__ volatile("ld.global.L1::no_allocate.L2::cache_hint.L2::128B.v2." PTX_TYPE " {%0, %1}, [%2], %3;" : "=" PTX_REGISTER(x), "=" PTX_REGISTER(y) : "l"(p), "l"(0x12F0000000000000UL));
+    return PAIR(x, y);
+}
+DEFINE_LOAD(morpho_load_handoff, ".relaxed.gpu.L1::no_allocate")
+#else
+#if MORPHO_PTX >= 80
+// The rest of a line will be wanted by a neighbouring tile.
 DEFINE_LOAD(morpho_load_once, ".cs.L2::128B")
-#elif KNOBS & 2
-DEFINE_LOAD(morpho_load_once, ".cs.L2::256B")
 #else
 DEFINE_LOAD(morpho_load_once, ".cs")
 #endif
 DEFINE_LOAD(morpho_load_handoff, ".cg")
-HELPER void morpho_store_once(GLOBAL real2 *p, real2 v) {
-#if KNOBS & 64
-    *p = v;
-#else
-    __asm__ volatile("st.global.cs.v2." PTX_TYPE " [%0], {%1, %2};" ::"l"(p), PTX_REGISTER(v.x), PTX_REGISTER(v.y));
 #endif
+HELPER void morpho_store_once(GLOBAL real2 *p, real2 v) {
+    __asm__ volatile("st.global.cs.v2." PTX_TYPE " [%0], {%1, %2};" ::"l"(p), PTX_REGISTER(v.x), PTX_REGISTER(v.y));
 }
+#if MORPHO_PTX >= 80
 #define morpho_discard(p) __asm__ volatile("discard.global.L2 [%0], 128;" ::"l"(p) : "memory")
+#else
+#define morpho_discard(p) (void)(p)
+#endif
 #else
 #define KERNEL(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define ROLLED

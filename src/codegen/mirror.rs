@@ -7,7 +7,7 @@
 use super::body::{ALWAYS, Condition};
 use super::columns::{Point, column_rank, mirrored_loops};
 use super::index::Index;
-use super::scalar::Complex;
+use super::scalar::{Complex, Real};
 use super::transfer::Sweep;
 use super::twiddles::root_at;
 use super::workshop::Workshop;
@@ -66,7 +66,8 @@ impl<'a> Mirroring<'a, '_> {
         let body = self.shop.context.body;
         let ([own, image], at_edge) = (pair.addresses.clone(), pair.bin.is_zero());
         let to_last = self.mirror.pairs * self.mirror.stride;
-        let extra = body.both(at_edge, pair.distinct);
+        // With one axis, bin zero is its own mirror image.
+        let extra = body.both(Condition::Known(self.mirror.axes.len() > 1), body.both(at_edge, pair.distinct));
         let beyond = Index::select(at_edge, body.constant(to_last), body.constant(0));
         [
             (own.clone(), ALWAYS),
@@ -92,21 +93,16 @@ impl<'a> Mirroring<'a, '_> {
         }
     }
 
-    fn load(&self, pair: &Pair<'a>, [a, image]: [Complex<'a>; 2]) {
-        let (body, memory) = (self.shop.context.body, self.shop.memory(End::Input));
-        let [_, (_, has_image), further @ ..] = self.places(pair);
-        let values = [a, Complex::select(has_image, image, a)].map(|value| body.declare("real2", value));
+    fn load(&self, pair: &Pair<'a>, [a, image, a_again, image_again]: [Complex<'a>; 4]) {
+        let body = self.shop.context.body;
+        let [_, (_, has_image), (_, is_repeated), _] = self.places(pair);
         // Averaging with the conjugates drops what a real signal's spectrum cannot hold.
-        body.when(pair.bin.is_zero(), || {
-            for ((var, value), (address, exists)) in values.into_iter().zip([a, image]).zip(further) {
-                let mean = (value + memory.load_at(address, exists).conj()) * 0.5;
-                body.line(format!(
-                    "{var} = {};",
-                    Complex::select(exists, mean, Complex { im: value.im * 0.0, ..value })
-                ));
-            }
-        });
-        let [own, other] = self.combine(pair, body.unpack(values[0]), body.unpack(values[1]));
+        let consistent = |value: Complex<'a>, again: Complex<'a>| {
+            let real = Complex { im: Real::select(pair.bin.is_zero(), value.im * 0.0, value.im), ..value };
+            Complex::select(is_repeated, (value + again.conj()) * 0.5, real)
+        };
+        let image = Complex::select(has_image, image, a);
+        let [own, other] = self.combine(pair, consistent(a, a_again), consistent(image, image_again));
         self.shop.write(&pair.cells[0], own);
         body.when(pair.distinct, || self.shop.write(&pair.cells[1], other));
     }
@@ -125,12 +121,13 @@ pub fn write<'a>(shop: &Workshop<'a>, mirror: &'a Mirror) {
     let at_once = |pairs| if pass.lanes > 1 && pass.sides() == 1 { pass.lanes } else { pairs };
     if mirror.end == End::Input {
         let start = |pair: &Pair<'a>, condition| {
-            let [own, image, ..] = this.places(pair);
-            [own, image].map(|(address, exists)| shop.memory(End::Input).load_at(address, body.both(condition, exists)))
+            let load = |(address, exists)| shop.memory(End::Input).load_at(address, body.both(condition, exists));
+            this.places(pair).map(load)
         };
-        shop.spread(&lens, at_once(shop.points_at_once().min(16) / 2 + 1), describe, start, |pair, values| {
-            this.load(pair, values)
-        });
+        // A pair on several axes has more loads, and needs registers for its indices.
+        let pairs =
+            if mirror.axes.len() > 1 { shop.points_at_once() / 8 + 1 } else { shop.points_at_once().min(16) / 2 + 1 };
+        shop.spread(&lens, at_once(pairs), describe, start, |pair, values| this.load(pair, values));
     } else {
         let start = |pair: &Pair<'a>, condition| pair.cells.each_ref().map(|cell| shop.read(cell, condition));
         shop.spread(&lens, at_once(3), describe, start, |pair, values| this.store(pair, values));

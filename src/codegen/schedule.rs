@@ -51,26 +51,19 @@ pub fn write<'a>(context: &Context<'a>, run: impl Fn(Assignment<'a>)) {
             body.block(format!("if ({job} % 4 == {pass})"), || {
                 // Drawing and looking ahead early hides their latency behind the tile's own.
                 let mut near_end = "seen = morpho_look_ahead(board);".to_owned();
-                if pass + 1 == launch.passes.len() && launch.knobs & 16 != 0 {
+                if pass + 1 == launch.passes.len() {
                     body.line("uint next = ITEM == 0 ? morpho_draw(board, LAST_PASS) : 0;");
                     near_end.insert_str(0, "held[LAST_PASS] = next; ");
                 }
                 body.line("REGROUP;");
-                assign(
-                    pass,
-                    format!("{job} / 4"),
-                    Some(format!("if (ITEM == 0) {{ {near_end} }}")).filter(|_| launch.knobs & 16 != 0),
-                );
+                assign(pass, format!("{job} / 4"), Some(format!("if (ITEM == 0) {{ {near_end} }}")));
                 body.line("REGROUP;");
             });
         }
         body.line("REGROUP;");
         body.line("if (ITEM == 0) jobs[turn ^ 1] = morpho_choose(board, seen);");
         body.line("SYNC_ALL;");
-        body.line(format!(
-            "if (ITEM == {}) morpho_finish(board, {job});",
-            if launch.knobs & 32 != 0 { launch.threads - 1 } else { 0 }
-        ));
+        body.line(format!("if (ITEM == {}) morpho_finish(board, {job});", launch.threads - 1));
         body.line("REGROUP;");
     });
 }

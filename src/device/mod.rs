@@ -23,6 +23,7 @@ use crate::{Error, Limits, Result};
 use blake3::Hash;
 use description::Description;
 use lru::LruCache;
+use nvidia::Capability;
 use opencl3::types::{cl_context, cl_device_id};
 use parking_lot::Mutex;
 use program::Program;
@@ -88,8 +89,10 @@ impl Device {
     pub fn kernel(&self, source: &str, name: &str, registers: u32) -> Result<Kernel> {
         let options = match (self.description.nvidia, registers) {
             (None, _) => String::new(),
-            (Some(_), 0) => "-DMORPHO_PTX".into(),
-            (Some(_), _) => format!("-DMORPHO_PTX -cl-nv-maxrregcount={registers}"),
+            (Some(Capability(major, minor)), 0) => format!("-DMORPHO_PTX={major}{minor}"),
+            (Some(Capability(major, minor)), _) => {
+                format!("-DMORPHO_PTX={major}{minor} -cl-nv-maxrregcount={registers}")
+            }
         };
         static BUILDING: Mutex<()> = Mutex::new(());
         let _turn = (!self.description.builds_in_parallel).then(|| BUILDING.lock());

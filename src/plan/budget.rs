@@ -57,6 +57,13 @@ impl Budget {
         share.saturating_sub(self.taken_bytes).min(MOST_TILE_BYTES) / self.precision.complex_bytes()
     }
 
+    /// The first cache of a compute unit, which is what its work-groups' local memory leaves of their common store.
+    pub fn first_cache_bytes(&self, resident: u32, cells: u64) -> u64 {
+        const STEP: u64 = 32 << 10;
+        let local = u64::from(resident) * (cells * self.precision.complex_bytes() + RESERVED_LOCAL_BYTES);
+        STEP + self.unit_local_bytes().saturating_sub(local) / STEP * STEP
+    }
+
     /// The registers of each work-item.
     pub fn registers(&self, threads: u32, resident: u32) -> u32 {
         (UNIT_REGISTERS / (threads.next_multiple_of(32) * resident).next_multiple_of(128) / 8 * 8).min(MOST_REGISTERS)

@@ -41,10 +41,6 @@ pub struct Built {
     pub seconds: f64,
 }
 
-pub fn chains(pass: &Pass, budget: &Budget) -> [Chain; 2] {
-    [End::Input, End::Output].map(|end| Chain::new(pass, end, budget.precision))
-}
-
 impl Tiling {
     pub fn new(pass: &Pass, chains: &[Chain; 2], threads: u32, budget: &Budget) -> Self {
         let cost = TileCost::new(pass, chains.each_ref().map(|chain| chain.traffic(pass)), threads, budget);
@@ -58,6 +54,10 @@ impl Setting<'_> {
         let mut pass = self.outline.passes[at].clone();
         pass.loops[pass.open_loop] = chunk.unwrap_or(self.outline.count);
         pass
+    }
+
+    pub fn chains(&self, pass: &Pass) -> [Chain; 2] {
+        [End::Input, End::Output].map(|end| Chain::new(pass, self.outline.count, end, self.budget.precision))
     }
 
     fn footprint(&self) -> f64 {
@@ -130,7 +130,7 @@ impl Setting<'_> {
         };
         let mut passes = recipe.passes.iter().enumerate().map(shape).collect::<Option<Vec<_>>>()?;
         let tilings: Vec<_> =
-            passes.iter().map(|pass| Tiling::new(pass, &chains(pass, budget), threads, budget)).collect();
+            passes.iter().map(|pass| Tiling::new(pass, &self.chains(pass), threads, budget)).collect();
         let Schedule { groups, fusion, seconds } = self.schedule(&tilings, threads, resident, recipe.fusion)?;
 
         let (count, last) = (self.outline.count, passes.len() - 1);
@@ -148,7 +148,7 @@ impl Setting<'_> {
                 && pass.load.buffer == Buffer::Scratch
                 && self.outline.ends_segment
                 && self.pieces.scratch > 0;
-            if is_consumed && recipe.knobs & 4 != 0 && chains(pass, budget)[0].takes_whole_lines(pass) {
+            if is_consumed && recipe.knobs & 4 != 0 && self.chains(pass)[0].takes_whole_lines(pass) {
                 pass.load.reuse = Reuse::Consumed;
             }
             if fusion.is_none() {

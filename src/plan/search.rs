@@ -2,17 +2,17 @@
 
 use super::budget::{Budget, least_cells};
 use super::cut::{Cut, Cutter};
-use super::launch::{Setting, Tiling, chains};
+use super::launch::{Setting, Tiling};
 use super::outline::outline;
 use super::pieces::Pieces;
 use super::recipe::{FusionRecipe, LaunchRecipe, PassRecipe, Shape};
 use super::segment::{Overlap, Segment};
 use super::shape::{Effort, explore};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 const MOST_FUSED_PASSES: usize = 3;
-const LEADS: [u64; 1] = [200];
+const LEADS: [u64; 1] = [300];
 /// Smaller units would spend their time on the counters.
 const LEAST_UNIT_BYTES: u64 = 256 << 10;
 
@@ -57,7 +57,9 @@ struct Way {
 impl Search<'_> {
     fn residents(ways: &[&Way]) -> impl Iterator<Item = u32> + use<> {
         let [most, easy] = [0, 1].map(|at| ways.iter().map(|way| way.resident[at]).min().unwrap_or(0));
-        [most].into_iter().chain((0 < easy && easy < most).then_some(easy))
+        // Work-groups that stay resident can also be fewer, which leaves more of the first cache.
+        let fewer = if ways.len() > 1 { most * 3 / 4 } else { 0 };
+        BTreeSet::from([most, easy, fewer]).into_iter().filter(|&resident| resident > 0)
     }
 
     /// The best ways to run a pass alone, for each work-group size.
@@ -69,10 +71,10 @@ impl Search<'_> {
         effort: Effort,
     ) -> BTreeMap<u32, Vec<Priced<Way>>> {
         let (budget, outline) = (self.budget, setting.unit_pass(at, chunk));
-        let (chains, mut ways) = (chains(&outline, budget), BTreeMap::<_, Vec<Priced<Way>>>::new());
+        let (chains, mut ways) = (setting.chains(&outline), BTreeMap::<_, Vec<Priced<Way>>>::new());
         let kept = self.variety.min(4) + usize::from(chunk.is_some());
         let fusion = chunk.map(|chunk| FusionRecipe { chunk, lead: LEADS[0] });
-        explore(&outline, budget, effort, |pass, radices, thread_choices| {
+        explore(&outline, &chains, budget, effort, |pass, radices, thread_choices| {
             for &threads in thread_choices {
                 let resident =
                     budget.register_needs(pass).map(|needs| budget.resident(threads, needs, least_cells(pass)));
@@ -101,12 +103,12 @@ impl Search<'_> {
     }
 
     /// The sizes of unit worth trying.
-    fn chunks(&self, setting: &Setting) -> Vec<u64> {
+    fn chunks(&self, setting: &Setting, effort: Effort) -> Vec<u64> {
         let (outline, count) = (setting.outline, setting.outline.count);
         let points = setting.pieces.all.iter().map(|piece| piece.kept).product::<u64>() / count;
         let least = LEAST_UNIT_BYTES.div_ceil(points * self.budget.precision.complex_bytes()).next_power_of_two();
         let gives_columns = outline.passes.iter().any(|pass| pass.open_loop == 0);
-        let widths = if gives_columns { &[1, 8, 16, 32][..] } else { &[1] };
+        let widths = if gives_columns { &[1, 8, 16, 32][usize::from(effort == Effort::Glance) * 2..] } else { &[1] };
         let mut chunks: Vec<_> = widths.iter().map(|&width| least.max(width).min(count)).collect();
         chunks.dedup();
         chunks
@@ -116,8 +118,11 @@ impl Search<'_> {
     fn launches(&self, pieces: &Pieces, passes: RangeInclusive<usize>, effort: Effort) -> Vec<Priced<LaunchRecipe>> {
         let Some(outline) = outline(pieces, passes.clone()) else { return Vec::new() };
         let setting = Setting { pieces, outline: &outline, budget: self.budget };
-        let chunks =
-            if outline.passes.len() > 1 { self.chunks(&setting).into_iter().map(Some).collect() } else { vec![None] };
+        let chunks = if outline.passes.len() > 1 {
+            self.chunks(&setting, effort).into_iter().map(Some).collect()
+        } else {
+            vec![None]
+        };
         let mut found: Vec<Priced<LaunchRecipe>> = Vec::new();
         for chunk in chunks {
             let ways: Vec<_> = (0..outline.passes.len()).map(|at| self.ways(&setting, at, chunk, effort)).collect();
@@ -140,7 +145,7 @@ impl Search<'_> {
                                 PassRecipe { factors, carries, shape: way.shape.clone() }
                             };
                             let passes = passes.clone().zip(&team).map(pass).collect();
-                            found.push((seconds, LaunchRecipe { passes, threads, resident, fusion, knobs: 28 }));
+                            found.push((seconds, LaunchRecipe { passes, threads, resident, fusion, knobs: 12 }));
                             keep_cheapest(&mut found, self.variety);
                         }
                     }
@@ -150,13 +155,13 @@ impl Search<'_> {
         found
     }
 
-    /// A launch for each pass, or for a full look also one run of them fused.
+    /// A launch for each pass, or one run of them fused.
     fn groupings(&self, pieces: &Pieces, effort: Effort) -> Vec<Priced<Vec<LaunchRecipe>>> {
         let count = pieces.cut.passes.len();
         let alone: Vec<_> = (0..count).map(|pass| self.launches(pieces, pass..=pass, effort)).collect();
         let alone: Vec<_> = alone.iter().map(Vec::as_slice).collect();
         let mut found = combinations(&alone);
-        if effort == Effort::Full && self.budget.can_fuse() {
+        if self.budget.can_fuse() {
             for (first, last) in (0..count)
                 .flat_map(|first| (first + 1..count.min(first + MOST_FUSED_PASSES)).map(move |last| (first, last)))
             {
@@ -167,12 +172,14 @@ impl Search<'_> {
         found
     }
 
-    /// The cuts that look best: some for each number of passes, since fusion may favour more of them.
+    /// The cuts that look best: some for each number of passes.
     fn shortlist<'a>(&self, segment: &'a Segment, cuts: Vec<Cut>) -> Vec<Pieces<'a>> {
         let glance = Search { variety: 1, ..*self };
         let mut by_passes = BTreeMap::<_, Vec<_>>::new();
         for pieces in cuts.into_iter().filter_map(|cut| Pieces::new(segment, cut)) {
-            if let Some((seconds, _)) = glance.groupings(&pieces, Effort::Glance).pop() {
+            if let Some((seconds, _)) =
+                glance.groupings(&pieces, Effort::Glance).into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
+            {
                 by_passes
                     .entry((self.avoid_scratch && pieces.scratch > 0, pieces.cut.passes.len()))
                     .or_default()

@@ -117,9 +117,15 @@ fn thread_choices(pass: &Pass, budget: &Budget, effort: Effort) -> Vec<u32> {
 }
 
 /// Shows `visit` each shape that is worth costing, with its radices and the work-group sizes to try.
-pub fn explore(outline: &Pass, budget: &Budget, effort: Effort, mut visit: impl FnMut(&Pass, &[Vec<u64>], &[u32])) {
+pub fn explore(
+    outline: &Pass,
+    chains: &[Chain; 2],
+    budget: &Budget,
+    effort: Effort,
+    mut visit: impl FnMut(&Pass, &[Vec<u64>], &[u32]),
+) {
     let ends = [End::Input, End::Output];
-    let chains = ends.map(|end| Chain::new(outline, end, budget.precision));
+
     let columns = outline.unit_columns();
     for radices in radix_choices(outline, budget, effort) {
         let Some(mut pass) = with_radices(outline, &radices, budget) else { continue };

@@ -4,6 +4,8 @@ use crate::pass::{Coordinate, LINE_BYTES, Method, Part, Pass, Stage, Storage, Te
 use crate::problem::{End, Precision};
 use num_integer::Integer;
 
+pub const WARP: u64 = 32;
+const SECTOR_BYTES: u64 = 32;
 const PAGE_BYTES: f64 = (2 << 20) as f64;
 
 /// A coordinate, or a digit of one, that continues in memory where the previous ones end.
@@ -12,6 +14,8 @@ struct Link {
     /// The columns that pass before it takes a step.
     period: u64,
     len: u64,
+    /// Less than `len` where a unit has only some of its values.
+    in_unit: u64,
 }
 
 /// The contiguous coordinates at one end of a pass.
@@ -34,6 +38,8 @@ pub struct Traffic {
     /// The bytes that are contiguous within the tile, and within one access by neighbouring work-items.
     pub run: f64,
     pub request: f64,
+    /// The bytes that are contiguous among tiles that run at about the same time.
+    pub stretch: f64,
     /// What the starts of the runs are multiples of, up to a cache line.
     pub alignment: f64,
     pub pages: f64,
@@ -42,7 +48,8 @@ pub struct Traffic {
 }
 
 impl Chain {
-    pub fn new(pass: &Pass, end: End, precision: Precision) -> Self {
+    /// `count` is where the open loop ends.
+    pub fn new(pass: &Pass, count: u64, end: End, precision: Precision) -> Self {
         let access = pass.access(end);
         let reach = |(at, part): (usize, &Part)| {
             access.address.step(Coordinate::Part(at)).map(|step| step as f64 * (part.len - 1) as f64)
@@ -57,9 +64,15 @@ impl Chain {
                 Coordinate::Part(at) => (1, pass.parts[at].len),
                 Coordinate::Loop(at) => (pass.loops[..at].iter().product::<u64>() * term.divisor, pass.loops[at]),
             };
-            let len = term.modulus.unwrap_or(whole.div_ceil(term.divisor));
+            let all = if term.coordinate == Coordinate::Loop(pass.open_loop) { count } else { whole };
+            let len = term.modulus.unwrap_or(all.div_ceil(term.divisor));
             if term.weight == reach {
-                links.push(Link { coordinate: term.coordinate, period, len });
+                links.push(Link {
+                    coordinate: term.coordinate,
+                    period,
+                    len,
+                    in_unit: len.min(whole.div_ceil(term.divisor)),
+                });
                 reach *= len;
             } else {
                 grain = grain.gcd(&term.weight);
@@ -96,7 +109,7 @@ impl Chain {
                 Coordinate::Part(at) => {
                     link.len / without.filter(|stage| stage.part == at).map_or(1, |stage| stage.radix)
                 }
-                Coordinate::Loop(_) => (pass.width / link.period).min(link.len),
+                Coordinate::Loop(_) => (pass.width / link.period).min(link.in_unit),
             };
             if held < link.len {
                 return (run * held.max(1), run * link.len);
@@ -104,6 +117,11 @@ impl Chain {
             run *= held;
         }
         (run, run)
+    }
+
+    fn stretch(&self) -> u64 {
+        let whole = self.links.iter().take_while(|link| link.in_unit == link.len).count();
+        self.links.iter().take(whole + 1).map(|link| link.in_unit).product::<u64>() * self.element_bytes
     }
 
     /// The contiguous bytes of one access by the stage at this end.
@@ -131,7 +149,8 @@ impl Chain {
     }
 
     pub fn gains_by_staging(&self, pass: &Pass) -> bool {
-        self.direct_run(pass) < self.run(pass, None).0.min(LINE_BYTES)
+        let (direct, run) = (self.direct_run(pass), self.run(pass, None).0);
+        direct < run && (direct < LINE_BYTES || !direct.is_multiple_of(SECTOR_BYTES))
     }
 
     pub fn traffic(&self, pass: &Pass) -> Traffic {
@@ -139,7 +158,11 @@ impl Chain {
         let request = if pass.access(self.end).staged { run } else { self.direct_run(pass) };
         let points = pass.parts.iter().map(|part| part.len).product::<u64>() * pass.width * pass.sides();
         // Mirror images run downward from one past a multiple of the width.
-        let steps = if pass.sides() == 2 { self.element_bytes } else { self.grain * self.element_bytes };
+        let steps = if pass.sides() == 2 || pass.mirror.as_ref().is_some_and(|mirror| mirror.end == self.end) {
+            self.element_bytes
+        } else {
+            self.grain * self.element_bytes
+        };
         let alignment = 1u64 << (steps | run | row | request | LINE_BYTES).trailing_zeros();
         let bytes = points as f64 * self.point_bytes;
         Traffic {
@@ -147,7 +170,8 @@ impl Chain {
             pages: (self.span_bytes / PAGE_BYTES).min(bytes / run as f64),
             can_discard: self.end == End::Input && self.takes_whole_lines(pass),
             run: run as f64,
-            request: request as f64,
+            stretch: self.stretch() as f64,
+            request: request.min(WARP * self.element_bytes) as f64,
             alignment: alignment as f64,
         }
     }

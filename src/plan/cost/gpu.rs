@@ -5,44 +5,47 @@ use super::jobs::jobs;
 use super::model::MODEL;
 use super::{TileCost, Workload};
 use crate::pass::{LINE_BYTES, Pass};
-use crate::plan::budget::Budget;
-use crate::plan::traffic::Traffic;
+use crate::plan::budget::{Budget, least_cells};
+use crate::plan::traffic::{Traffic, WARP};
 use crate::problem::Precision;
 
 const HERTZ: f64 = 1.75e9;
-const WARP: u64 = 32;
+
 const SCHEDULERS: f64 = 4.0;
 const LINE: f64 = LINE_BYTES as f64;
 
 pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budget) -> TileCost {
     let (points, point_bytes) = (pass.tile_points(), budget.precision.complex_bytes() as f64);
     let arithmetic_cost = if budget.precision == Precision::Single { 1.0 } else { MODEL.double_arithmetic };
-    let mut cost = TileCost {
-        waits: MODEL.tile_latency,
-        traffic,
-        wanted_registers: budget.register_needs(pass)[1],
-        ..TileCost::default()
-    };
+    let mut cost = TileCost { waits: MODEL.tile_latency, traffic, cells: least_cells(pass), ..TileCost::default() };
+    let mut table_reads = 0.0;
     jobs(pass, |job| {
         let jobs = points.div_ceil(job.points);
         let (warps, turns) = (jobs.div_ceil(WARP.min(threads.into())) as f64, jobs.div_ceil(threads.into()) as f64);
         let instructions = job.arithmetic * arithmetic_cost + job.other + job.local_accesses + job.table_loads;
         let accesses = job.local_accesses * MODEL.local_access + job.table_loads * MODEL.table_load;
         let latency = instructions * MODEL.instruction_latency + job.table_loads.min(1.0) * MODEL.table_latency;
+        let (data, kind) = (job.points as f64 * point_bytes / 4.0, usize::from(!job.points.is_power_of_two()));
+        cost.wanted_registers = cost.wanted_registers.max(data * MODEL.data_registers[kind] + MODEL.other_registers);
+        table_reads += jobs as f64 * job.table_loads * point_bytes;
         cost.code += instructions;
         cost.issue += warps * instructions * MODEL.instruction / SCHEDULERS;
         cost.local += warps * accesses * WARP as f64 * point_bytes / LINE;
         cost.waits += MODEL.phase_latency + turns * latency;
     });
     // A work-item has only so many loads under way.
-    cost.waits += MODEL.load_latency * points.div_ceil(u64::from(threads) * pass.largest_radix().max(8)) as f64;
+    let staging = if pass.load.staged { MODEL.staged_loads[usize::from(pass.mirror.is_some())] } else { 1.0 };
+    cost.waits +=
+        staging * MODEL.load_latency * points.div_ceil(u64::from(threads) * pass.largest_radix().max(8)) as f64;
     for (end, weight) in traffic.iter().zip(MODEL.line_access) {
         cost.local += weight * end.bytes / end.request * (end.request + LINE - end.alignment) / LINE;
     }
     if !points.is_power_of_two() {
         (cost.issue, cost.local) = (cost.issue * MODEL.uneven_issue, cost.local * MODEL.uneven_local);
     }
+    cost.table_pressure = table_reads * table_reads / pass.width as f64;
     if pass.convolves() {
+        cost.wanted_registers += MODEL.convolving_registers;
         cost.filter_bytes = (points / pass.width) as f64 * point_bytes;
     }
     cost
@@ -71,31 +74,41 @@ fn effective_bytes(end: &Traffic, side: usize) -> (f64, f64) {
         end.bytes * [1.0, MODEL.cache_store][side]
             + requests * extra(MODEL.cache_ragged[side])
             + end.pages * MODEL.page,
-        end.bytes + runs * (MODEL.memory_run[side] + extra(MODEL.memory_ragged[side])),
+        end.bytes * (1.0 + MODEL.memory_stretch[side] / end.stretch)
+            + runs * (MODEL.memory_run[side] + extra(MODEL.memory_ragged[side])),
     )
 }
 
 pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
     let (units, cache) = (u64::from(budget.limits.compute_units), budget.limits.cache_bytes.max(1) as f64);
     let (last, registers) = (work.tiles.len() - 1, budget.registers(work.threads, work.resident));
+    let cells = work.tiles.iter().map(|(tile, _)| tile.cells).max().unwrap_or(0);
     let missed = ramp(work.footprint / cache, MODEL.footprint_shares);
     let spilled = missed * ramp(work.handed_over / cache, MODEL.handoff_shares);
     let is_written_back = work.through_scratch && !work.tiles[last].0.traffic[0].can_discard;
     let handoff_misses = [spilled, if is_written_back { spilled.max(missed * MODEL.written_back) } else { spilled }];
     let [mut issue, mut local, mut cached, mut memory, mut serial] = [0.0; 5];
     for (at, (tile, count)) in work.tiles.iter().enumerate() {
-        let (mut cache_bytes, mut memory_bytes) = (tile.filter_bytes * MODEL.filter_traffic, 0.0);
+        let first_cache = budget.first_cache_bytes(work.resident, cells) as f64;
+        let table_bytes =
+            tile.filter_bytes * MODEL.filter_traffic + tile.table_pressure / first_cache * MODEL.table_misses;
+        let (mut cache_bytes, mut memory_bytes) = (table_bytes, 0.0);
+        // Loads land in the first cache, so its size limits those that are under way.
+        let Traffic { bytes, request, alignment, .. } = tile.traffic[0];
+        let landing =
+            bytes * (request + (LINE - alignment) * MODEL.ragged_landing) / request / first_cache * MODEL.landing;
         for (side, is_outer) in [at == 0, at == last].into_iter().enumerate() {
             let (in_cache, in_memory) = effective_bytes(&tile.traffic[side], side);
             cache_bytes += in_cache * if is_outer { 1.0 } else { MODEL.handoff_traffic };
             memory_bytes += in_memory * if is_outer { missed } else { handoff_misses[side] };
         }
-        let cramped = ramp(f64::from(tile.wanted_registers) / f64::from(registers), [1.0, 2.0]);
+        let cramped = ramp(tile.wanted_registers / f64::from(registers), [1.0, 2.0]);
         let (tile_issue, tile_local) =
             (tile.issue * (1.0 + cramped * MODEL.spill_issue), tile.local * (1.0 + cramped * MODEL.spill_local));
         let own = MODEL.own_work * tile_issue.max(tile_local)
             + cache_bytes * MODEL.own_cache_byte
-            + memory_bytes * MODEL.own_memory_byte;
+            + memory_bytes * MODEL.own_memory_byte
+            + landing * f64::from(work.resident);
         let count = *count as f64;
         issue += count * tile_issue;
         local += count * tile_local;

@@ -14,7 +14,7 @@ fn arithmetic(mut radix: u64) -> f64 {
         }
         while radix.is_multiple_of(prime) {
             radix /= prime;
-            count += prime as f64 + 1.5;
+            count += prime as f64 * MODEL.prime_arithmetic + 1.5;
         }
     }
     count
@@ -61,6 +61,9 @@ pub fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
         let products = points * (f64::from(u8::from(is_filter)) + chirps as f64 / if convolves { 4.0 } else { 2.0 });
         (job.arithmetic, job.table_loads) = (job.arithmetic + 4.0 * products, job.table_loads + products);
         job.other = if stage.radix.is_power_of_two() { MODEL.butterfly_overhead } else { MODEL.odd_butterfly_overhead };
+        if pass.parts.len() > 1 {
+            job.other += MODEL.part_overhead;
+        }
         if pass.load.fold.is_some() && rank == 0 || pass.store.fold.is_some() && rank + 1 == count {
             job.other += points * MODEL.fold_overhead;
         }
@@ -75,8 +78,9 @@ pub fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
         let (table_loads, local_accesses) = if is_rader { (0.5, MODEL.scattered_accesses) } else { (0.0, 2.0) };
         visit(Job { points: 1, other: MODEL.transfer_overhead, local_accesses, table_loads, ..Job::default() });
     }
-    if pass.mirror.is_some() {
-        let other = if pass.sides() == 2 { MODEL.wide_mirror_overhead } else { MODEL.mirror_overhead };
+    if let Some(mirror) = &pass.mirror {
+        let other = MODEL.mirror_overhead[pass.sides() as usize - 1]
+            + MODEL.mirrored_axis_overhead * (mirror.axes.len() - 1) as f64;
         visit(Job { points: 2, is_butterfly: false, arithmetic: 16.0, other, local_accesses: 4.0, table_loads: 1.0 });
     }
 }

@@ -22,7 +22,10 @@ pub struct TileCost {
     code: f64,
     filter_bytes: f64,
     traffic: [Traffic; 2],
-    wanted_registers: u32,
+    wanted_registers: f64,
+    cells: u64,
+    /// The reads of tables, in bytes for each byte of the tables: how often they would miss a cache of one byte.
+    table_pressure: f64,
 }
 
 impl TileCost {

@@ -7,6 +7,9 @@ use crate::verify::data::element;
 use anyhow::{Context, Result, ensure};
 use morphofft::{Direction, End, Layout, Options, Plan, Precision, Problem};
 use num_complex::Complex64;
+use opencl3::kernel::{ExecuteKernel, Kernel};
+use opencl3::memory::ClMem;
+use opencl3::program::Program;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -54,7 +57,7 @@ fn round_trip(session: &Session, problem: &Problem, options: &Options) -> Result
     let widen = |[re, im]: [f32; 2]| Complex64::new(re.into(), im.into());
 
     let data = session.allocate(len as usize * ELEMENT_BYTES)?;
-    session.fill(&data, 0..len as usize * ELEMENT_BYTES, 0)?;
+    clear(session, &data, len)?;
     for (&at, parts) in &impulses {
         session.write(&data, at as usize * ELEMENT_BYTES, parts.map(f32::to_ne_bytes).as_flattened())?;
     }
@@ -73,6 +76,25 @@ fn round_trip(session: &Session, problem: &Problem, options: &Options) -> Result
     let signal = |at| impulses.get(&at).copied().map_or(Complex64::ZERO, widen) * len as f64;
     let back = within_bound(sample(session, &data[0], &places, len, signal)?, 2.0 * bound).context("backward")?;
     Ok([forward, back])
+}
+
+/// By a kernel, since NVIDIA's driver fails to fill a buffer this large.
+#[allow(unsafe_code)]
+fn clear(session: &Session, data: &Buffer, len: u64) -> Result<()> {
+    const SOURCE: &str = "kernel void clear(global ulong *data, ulong len) {
+        for (ulong at = get_global_id(0); at < len; at += get_global_size(0)) data[at] = 0;
+    }";
+    let program = Program::create_and_build_from_source(&session.context, SOURCE, "").map_err(anyhow::Error::msg)?;
+    let kernel = Kernel::create(&program, "clear")?;
+    // SAFETY: the types are the kernel's, and the buffer has `len` elements of eight bytes.
+    unsafe {
+        ExecuteKernel::new(&kernel)
+            .set_arg(&data.get())
+            .set_arg(&len)
+            .set_global_work_size(1 << 16)
+            .enqueue_nd_range(&session.queue)
+    }?;
+    session.finish().context("clearing the buffer")
 }
 
 /// Compares a window of elements at each place with their exact values.
