@@ -23,14 +23,6 @@
                          : "l"(p));                                                                                \
         return PAIR(x, y);                                                                                         \
     }
-#if KNOBS & 2
-HELPER real2 morpho_load_once(GLOBAL const real2 *p) {
-    real x, y;
-    __asm__ volatile("ld.global.L1::no_allocate.L2::cache_hint.L2::128B.v2." PTX_TYPE " {%0, %1}, [%2], %3;" : "=" PTX_REGISTER(x), "=" PTX_REGISTER(y) : "l"(p), "l"(0x12F0000000000000UL));
-    return PAIR(x, y);
-}
-DEFINE_LOAD(morpho_load_handoff, ".relaxed.gpu.L1::no_allocate")
-#else
 #if MORPHO_PTX >= 80
 // The rest of a line will be wanted by a neighbouring tile.
 DEFINE_LOAD(morpho_load_once, ".cs.L2::128B")
@@ -38,7 +30,6 @@ DEFINE_LOAD(morpho_load_once, ".cs.L2::128B")
 DEFINE_LOAD(morpho_load_once, ".cs")
 #endif
 DEFINE_LOAD(morpho_load_handoff, ".cg")
-#endif
 HELPER void morpho_store_once(GLOBAL real2 *p, real2 v) {
     __asm__ volatile("st.global.cs.v2." PTX_TYPE " [%0], {%1, %2};" ::"l"(p), PTX_REGISTER(v.x), PTX_REGISTER(v.y));
 }

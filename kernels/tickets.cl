@@ -23,11 +23,7 @@ HELPER void morpho_publish(GLOBAL uint *counter, uint last) {
 
 HELPER uint morpho_peek(GLOBAL uint *counter) {
     uint seen;
-#if KNOBS & 8
-    __asm__ volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
-#else
     __asm__ volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(seen) : "l"(counter) : "memory");
-#endif
     return seen;
 }
 #else

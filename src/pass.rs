@@ -227,7 +227,6 @@ pub struct Launch {
     pub registers: u32,
     /// Whether an index can exceed 32 bits.
     pub wide: bool,
-    pub knobs: u32,
 }
 
 impl Launch {

@@ -77,23 +77,29 @@ impl<'a> Mirroring<'a, '_> {
         ]
     }
 
-    fn combine(&self, pair: &Pair<'a>, a: Complex<'a>, image: Complex<'a>) -> [Complex<'a>; 2] {
-        let (pairs, seam) = (self.mirror.pairs, self.mirror.axes[0].low_len);
-        let len = (pair.bin.max() + 1).min(pairs);
-        let turn = root_at(self.shop.context, 2 * pairs, 1, &pair.bin, len, seam);
+    /// Looked up with a pair's loads, so that it does not wait behind them.
+    fn twiddle(&self, pair: &Pair<'a>, condition: Condition) -> Complex<'a> {
+        let (pairs, seam, bin) = (self.mirror.pairs, self.mirror.axes[0].low_len, &pair.bin);
+        let (len, bin) = ((bin.max() + 1).min(pairs), Index::select(condition, bin.clone(), bin.zero()));
+        let twiddle = root_at(self.shop.context, 2 * pairs, 1, &bin, len, seam);
+        self.shop.context.body.provide(twiddle.vars());
+        twiddle
+    }
+
+    fn combine(a: Complex<'a>, image: Complex<'a>, turn: Complex<'a>) -> [Complex<'a>; 2] {
         let (sum, turned) = (a + image.conj(), ((a - image.conj()) * turn).times_i());
         [sum - turned, (sum + turned).conj()]
     }
 
-    fn store(&self, pair: &Pair<'a>, [a, image]: [Complex<'a>; 2]) {
+    fn store(&self, pair: &Pair<'a>, ([a, image], turn): ([Complex<'a>; 2], Complex<'a>)) {
         let (body, memory) = (self.shop.context.body, self.shop.memory(End::Output));
-        let [own, other] = self.combine(pair, a, image).map(|value| value * 0.5);
+        let [own, other] = Self::combine(a, image, turn).map(|value| value * 0.5);
         for ((address, exists), value) in self.places(pair).into_iter().zip([own, other, own.conj(), other.conj()]) {
             body.when(exists, || memory.store_at(address, value));
         }
     }
 
-    fn load(&self, pair: &Pair<'a>, [a, image, a_again, image_again]: [Complex<'a>; 4]) {
+    fn load(&self, pair: &Pair<'a>, ([a, image, a_again, image_again], turn): ([Complex<'a>; 4], Complex<'a>)) {
         let body = self.shop.context.body;
         let [_, (_, has_image), (_, is_repeated), _] = self.places(pair);
         // Averaging with the conjugates drops what a real signal's spectrum cannot hold.
@@ -102,7 +108,7 @@ impl<'a> Mirroring<'a, '_> {
             Complex::select(is_repeated, (value + again.conj()) * 0.5, real)
         };
         let image = Complex::select(has_image, image, a);
-        let [own, other] = self.combine(pair, consistent(a, a_again), consistent(image, image_again));
+        let [own, other] = Self::combine(consistent(a, a_again), consistent(image, image_again), turn);
         self.shop.write(&pair.cells[0], own);
         body.when(pair.distinct, || self.shop.write(&pair.cells[1], other));
     }
@@ -122,14 +128,16 @@ pub fn write<'a>(shop: &Workshop<'a>, mirror: &'a Mirror) {
     if mirror.end == End::Input {
         let start = |pair: &Pair<'a>, condition| {
             let load = |(address, exists)| shop.memory(End::Input).load_at(address, body.both(condition, exists));
-            this.places(pair).map(load)
+            (this.places(pair).map(load), this.twiddle(pair, condition))
         };
         // A pair on several axes has more loads, and needs registers for its indices.
         let pairs =
             if mirror.axes.len() > 1 { shop.points_at_once() / 8 + 1 } else { shop.points_at_once().min(16) / 2 + 1 };
         shop.spread(&lens, at_once(pairs), describe, start, |pair, values| this.load(pair, values));
     } else {
-        let start = |pair: &Pair<'a>, condition| pair.cells.each_ref().map(|cell| shop.read(cell, condition));
+        let start = |pair: &Pair<'a>, condition| {
+            (pair.cells.each_ref().map(|cell| shop.read(cell, condition)), this.twiddle(pair, condition))
+        };
         shop.spread(&lens, at_once(3), describe, start, |pair, values| this.store(pair, values));
     }
 }

@@ -120,8 +120,7 @@ fn assemble(context: &Context) -> String {
     let index = if launch.wide { "ulong" } else { "uint" };
     let mut source = format!(
         "{extension}#define real {real}\n#define real2 {real}2\n#define index_t {index}\n\
-         #define PTX_TYPE \"{ptx_type}\"\n#define PTX_REGISTER \"{ptx_register}\"\n#define KNOBS {}\n{PRELUDE}\n",
-        launch.knobs
+         #define PTX_TYPE \"{ptx_type}\"\n#define PTX_REGISTER \"{ptx_register}\"\n{PRELUDE}\n"
     );
     if let lanes @ 2.. = launch.passes[0].lanes {
         _ = writeln!(source, "#define lanes {real}{lanes}\n{LANES}");

@@ -4,7 +4,7 @@ use super::budget::{Budget, least_cells, tight_cells};
 use super::cost::{self, TileCost, Workload};
 use super::outline::Outline;
 use super::pieces::Pieces;
-use super::recipe::{FusionRecipe, LaunchRecipe};
+use super::recipe::{LaunchRecipe, PassRecipe};
 use super::shape::shaped;
 use super::traffic::Chain;
 use crate::pass::{Buffer, Fusion, Launch, Pass, Reuse};
@@ -13,6 +13,9 @@ use num_integer::Integer;
 
 /// Tickets and work-groups are counted in 30 bits.
 const MOST_TILES: u64 = 1 << 29;
+
+/// A ring holds this many times the units that are at work. With less, the first pass waits for places.
+const RING_SLACK: f64 = 3.0;
 
 /// What a launch's schedule and time need to know of a pass.
 #[derive(Clone, Copy)]
@@ -65,14 +68,8 @@ impl Setting<'_> {
         2.0 * points * self.budget.precision.complex_bytes() as f64
     }
 
-    fn schedule(
-        &self,
-        tilings: &[Tiling],
-        threads: u32,
-        resident: u32,
-        fusion: Option<FusionRecipe>,
-    ) -> Option<Schedule> {
-        let units = fusion.map_or(1, |fusion| self.outline.count.div_ceil(fusion.chunk));
+    fn schedule(&self, tilings: &[Tiling], threads: u32, resident: u32, chunk: Option<u64>) -> Option<Schedule> {
+        let units = chunk.map_or(1, |chunk| self.outline.count.div_ceil(chunk));
         let tiles: Vec<_> = tilings.iter().map(|it| (it.cost, it.unit_tiles * units)).collect();
         let most_tiles = tiles.iter().map(|&(_, count)| count).max().filter(|&count| count <= MOST_TILES)?;
         let mut work = Workload {
@@ -83,46 +80,37 @@ impl Setting<'_> {
             handed_over: 0.0,
             through_scratch: self.pieces.scratch > 0,
         };
-        let Some(FusionRecipe { lead, .. }) = fusion else {
+        if chunk.is_none() {
             return Some(Schedule { groups: most_tiles, fusion: None, seconds: cost::seconds(&work, self.budget) });
-        };
+        }
         let groups = most_tiles.min(u64::from(self.budget.limits.compute_units) * u64::from(resident));
         let (passes, unit_tiles) = (tilings.len() as u64, tilings.iter().map(|it| it.unit_tiles).sum::<u64>());
         // The units that the running tiles add up to.
         let running = (groups * passes) as f64 / unit_tiles as f64;
-        let ring = passes + (running * lead as f64 / 100.0) as u64;
+        let ring = passes + (running * RING_SLACK) as u64;
         let ring = (self.outline.can_ring && ring < units).then_some(ring);
         let unit_bytes = tilings.iter().map(|it| it.unit_tiles * it.tile_bytes).min()? as f64;
         work.handed_over = ((passes - 1) as f64 + running / 2.0).min(units as f64) * unit_bytes;
         Some(Schedule { groups, fusion: Some(Fusion { ring }), seconds: cost::seconds(&work, self.budget) })
     }
 
-    pub fn seconds(
-        &self,
-        tilings: &[Tiling],
-        threads: u32,
-        resident: u32,
-        fusion: Option<FusionRecipe>,
-    ) -> Option<f64> {
-        Some(self.schedule(tilings, threads, resident, fusion)?.seconds)
+    pub fn seconds(&self, tilings: &[Tiling], threads: u32, resident: u32, chunk: Option<u64>) -> Option<f64> {
+        Some(self.schedule(tilings, threads, resident, chunk)?.seconds)
     }
 
-    fn allows(&self, &LaunchRecipe { threads, resident, fusion, .. }: &LaunchRecipe) -> bool {
-        let can_fuse = |FusionRecipe { chunk, lead }| {
-            self.budget.can_fuse() && (1..=self.outline.count).contains(&chunk) && lead <= 10_000
-        };
+    fn allows(&self, &LaunchRecipe { threads, resident, chunk, .. }: &LaunchRecipe) -> bool {
         (1..=self.budget.threads).contains(&threads)
             && (1..=self.budget.resident(threads, 1, 0)).contains(&resident)
-            && fusion.is_some() == (self.outline.passes.len() > 1)
-            && fusion.is_none_or(can_fuse)
+            && chunk.is_some() == (self.outline.passes.len() > 1)
+            && chunk.is_none_or(|chunk| self.budget.can_fuse() && (1..=self.outline.count).contains(&chunk))
     }
 
     /// Gives nothing if the recipe does not fit the outline or the device.
     pub fn build(&self, recipe: &LaunchRecipe) -> Option<Built> {
         let (budget, threads, resident) = (self.budget, recipe.threads, recipe.resident);
         self.allows(recipe).then_some(())?;
-        let (chunk, cells) = (recipe.fusion.map(|fusion| fusion.chunk), budget.cells(resident));
-        let shape = |(at, pass): (usize, &super::recipe::PassRecipe)| {
+        let (chunk, cells) = (recipe.chunk, budget.cells(resident));
+        let shape = |(at, pass): (usize, &PassRecipe)| {
             let mut pass =
                 shaped(&self.unit_pass(at, chunk), &pass.shape, budget).filter(|it| least_cells(it) <= cells)?;
             pass.padding = (cells - tight_cells(&pass)).min(tight_cells(&pass) / 8 + 16);
@@ -131,7 +119,7 @@ impl Setting<'_> {
         let mut passes = recipe.passes.iter().enumerate().map(shape).collect::<Option<Vec<_>>>()?;
         let tilings: Vec<_> =
             passes.iter().map(|pass| Tiling::new(pass, &self.chains(pass), threads, budget)).collect();
-        let Schedule { groups, fusion, seconds } = self.schedule(&tilings, threads, resident, recipe.fusion)?;
+        let Schedule { groups, fusion, seconds } = self.schedule(&tilings, threads, resident, chunk)?;
 
         let (count, last) = (self.outline.count, passes.len() - 1);
         let turns = fusion.and_then(|fusion| Some(fusion.ring? * chunk?));
@@ -148,7 +136,7 @@ impl Setting<'_> {
                 && pass.load.buffer == Buffer::Scratch
                 && self.outline.ends_segment
                 && self.pieces.scratch > 0;
-            if is_consumed && recipe.knobs & 4 != 0 && self.chains(pass)[0].takes_whole_lines(pass) {
+            if is_consumed && self.chains(pass)[0].takes_whole_lines(pass) {
                 pass.load.reuse = Reuse::Consumed;
             }
             if fusion.is_none() {
@@ -161,7 +149,7 @@ impl Setting<'_> {
         let scratch =
             turns.map_or(self.pieces.scratch, |turns| self.pieces.scratch / count * turns) * u64::from(uses_scratch);
         let registers = if budget.is_cpu() { 0 } else { budget.registers(threads, resident) };
-        let launch = Launch { passes, fusion, count, threads, groups, registers, wide: false, knobs: recipe.knobs };
+        let launch = Launch { passes, fusion, count, threads, groups, registers, wide: false };
         Some(Built { launch, scratch, seconds })
     }
 }

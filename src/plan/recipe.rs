@@ -17,17 +17,8 @@ pub struct LaunchRecipe {
     pub threads: u32,
     /// The work-groups that are to share a compute unit.
     pub resident: u32,
-    pub fusion: Option<FusionRecipe>,
-    #[serde(default)]
-    pub knobs: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct FusionRecipe {
-    /// The independent transforms in one unit.
-    pub chunk: u64,
-    /// The head start of each pass beyond one unit, in percent of the tiles that run at once.
-    pub lead: u64,
+    /// The independent transforms in each unit, where there are several passes.
+    pub chunk: Option<u64>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -70,12 +61,10 @@ impl Display for LaunchRecipe {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let shapes = joined(self.passes.iter().map(|pass| &pass.shape), " + ");
         write!(out, "[{shapes} on {}x{}", self.resident, self.threads)?;
-        if let Some(FusionRecipe { chunk, lead }) = self.fusion {
-            write!(out, " by {chunk} lead {lead}%")?;
+        if let Some(chunk) = self.chunk {
+            write!(out, " by {chunk}")?;
         }
-        if self.knobs > 0 {
-            write!(out, " k{}", self.knobs)?;
-        }
+
         out.write_str("]")
     }
 }

@@ -5,14 +5,14 @@ use super::cut::{Cut, Cutter};
 use super::launch::{Setting, Tiling};
 use super::outline::outline;
 use super::pieces::Pieces;
-use super::recipe::{FusionRecipe, LaunchRecipe, PassRecipe, Shape};
+use super::recipe::{LaunchRecipe, PassRecipe, Shape};
 use super::segment::{Overlap, Segment};
 use super::shape::{Effort, explore};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
 
 const MOST_FUSED_PASSES: usize = 3;
-const LEADS: [u64; 1] = [300];
+
 /// Smaller units would spend their time on the counters.
 const LEAST_UNIT_BYTES: u64 = 256 << 10;
 
@@ -22,6 +22,14 @@ pub type Priced<T> = (f64, T);
 pub fn keep_cheapest<T>(items: &mut Vec<Priced<T>>, count: usize) {
     items.sort_by(|a, b| a.0.total_cmp(&b.0));
     items.truncate(count);
+}
+
+/// Adds an item to a list of the `count` cheapest. It is made only if it belongs there.
+fn offer<T>(items: &mut Vec<Priced<T>>, count: usize, seconds: Option<f64>, make: impl FnOnce() -> T) {
+    if let Some(seconds) = seconds.filter(|&seconds| items.get(count - 1).is_none_or(|(worst, _)| seconds < *worst)) {
+        items.push((seconds, make()));
+        keep_cheapest(items, count);
+    }
 }
 
 /// The cheapest choice from each list, and every choice that differs from that in one list.
@@ -73,7 +81,7 @@ impl Search<'_> {
         let (budget, outline) = (self.budget, setting.unit_pass(at, chunk));
         let (chains, mut ways) = (setting.chains(&outline), BTreeMap::<_, Vec<Priced<Way>>>::new());
         let kept = self.variety.min(4) + usize::from(chunk.is_some());
-        let fusion = chunk.map(|chunk| FusionRecipe { chunk, lead: LEADS[0] });
+
         explore(&outline, &chains, budget, effort, |pass, radices, thread_choices| {
             for &threads in thread_choices {
                 let resident =
@@ -83,72 +91,67 @@ impl Search<'_> {
                 }
                 let (tiling, list) = (Tiling::new(pass, &chains, threads, budget), ways.entry(threads).or_default());
                 // Paired with itself, a pass is costed as it will be when fused.
-                let tilings = &[tiling; 2][usize::from(fusion.is_none())..];
+                let tilings = &[tiling; 2][usize::from(chunk.is_none())..];
                 let times =
                     resident.iter().skip(usize::from(resident[0] == resident[1])).filter(|&&resident| resident > 0);
-                let times = times.filter_map(|&resident| setting.seconds(tilings, threads, resident, fusion));
-                let Some(seconds) = times.reduce(f64::min) else { continue };
-                if list.get(kept - 1).is_none_or(|(worst, _)| seconds < *worst) {
-                    let shape = Shape {
-                        radices: radices.to_vec(),
-                        width: pass.width,
-                        staged: [pass.load.staged, pass.store.staged],
-                    };
-                    list.push((seconds, Way { shape, tiling, resident }));
-                    keep_cheapest(list, kept);
-                }
+                let times = times.filter_map(|&resident| setting.seconds(tilings, threads, resident, chunk));
+                offer(list, kept, times.reduce(f64::min), || {
+                    let (radices, staged) = (radices.to_vec(), [pass.load.staged, pass.store.staged]);
+                    Way { shape: Shape { radices, width: pass.width, staged }, tiling, resident }
+                });
             }
         });
         ways
     }
 
     /// The sizes of unit worth trying.
-    fn chunks(&self, setting: &Setting, effort: Effort) -> Vec<u64> {
+    fn chunks(&self, setting: &Setting, effort: Effort) -> Vec<Option<u64>> {
         let (outline, count) = (setting.outline, setting.outline.count);
+        if outline.passes.len() == 1 {
+            return vec![None];
+        }
         let points = setting.pieces.all.iter().map(|piece| piece.kept).product::<u64>() / count;
         let least = LEAST_UNIT_BYTES.div_ceil(points * self.budget.precision.complex_bytes()).next_power_of_two();
         let gives_columns = outline.passes.iter().any(|pass| pass.open_loop == 0);
         let widths = if gives_columns { &[1, 8, 16, 32][usize::from(effort == Effort::Glance) * 2..] } else { &[1] };
-        let mut chunks: Vec<_> = widths.iter().map(|&width| least.max(width).min(count)).collect();
+        let mut chunks: Vec<_> = widths.iter().map(|&width| Some(least.max(width).min(count))).collect();
         chunks.dedup();
         chunks
+    }
+
+    /// Each choice of a way for every pass, for work-groups of one size.
+    fn teams(ways: &[BTreeMap<u32, Vec<Priced<Way>>>], threads: u32) -> Vec<Vec<&Way>> {
+        ways.iter().fold(vec![Vec::new()], |teams, ways| {
+            let ways = ways.get(&threads).into_iter().flatten();
+            ways.flat_map(|(_, way)| teams.iter().map(move |team| [team, &[way][..]].concat())).collect()
+        })
     }
 
     /// The best launches for some neighbouring passes.
     fn launches(&self, pieces: &Pieces, passes: RangeInclusive<usize>, effort: Effort) -> Vec<Priced<LaunchRecipe>> {
         let Some(outline) = outline(pieces, passes.clone()) else { return Vec::new() };
         let setting = Setting { pieces, outline: &outline, budget: self.budget };
-        let chunks = if outline.passes.len() > 1 {
-            self.chunks(&setting, effort).into_iter().map(Some).collect()
-        } else {
-            vec![None]
+        let pass_recipe = |(at, way): (usize, &&Way)| PassRecipe {
+            factors: pieces.cut.passes[at].clone(),
+            carries: pieces.cut.carries && at == 0,
+            shape: way.shape.clone(),
         };
-        let mut found: Vec<Priced<LaunchRecipe>> = Vec::new();
-        for chunk in chunks {
+        let mut found = Vec::new();
+        for chunk in self.chunks(&setting, effort) {
             let ways: Vec<_> = (0..outline.passes.len()).map(|at| self.ways(&setting, at, chunk, effort)).collect();
-            let fusions =
-                chunk.map_or(vec![None], |chunk| LEADS.map(|lead| Some(FusionRecipe { chunk, lead })).to_vec());
-            for &threads in ways[0].keys() {
-                let teams = ways.iter().fold(vec![Vec::new()], |teams: Vec<Vec<&Way>>, ways| {
-                    let ways = ways.get(&threads).into_iter().flatten();
-                    ways.flat_map(|(_, way)| teams.iter().map(move |team| [team, &[way][..]].concat())).collect()
-                });
-                for team in teams {
-                    let tilings: Vec<_> = team.iter().map(|way| way.tiling).collect();
-                    for (resident, &fusion) in
-                        Self::residents(&team).flat_map(|it| fusions.iter().map(move |fusion| (it, fusion)))
-                    {
-                        let Some(seconds) = setting.seconds(&tilings, threads, resident, fusion) else { continue };
-                        if found.get(self.variety - 1).is_none_or(|(worst, _)| seconds < *worst) {
-                            let pass = |(at, way): (usize, &&Way)| {
-                                let (factors, carries) = (pieces.cut.passes[at].clone(), pieces.cut.carries && at == 0);
-                                PassRecipe { factors, carries, shape: way.shape.clone() }
-                            };
-                            let passes = passes.clone().zip(&team).map(pass).collect();
-                            found.push((seconds, LaunchRecipe { passes, threads, resident, fusion, knobs: 12 }));
-                            keep_cheapest(&mut found, self.variety);
+            for (threads, team) in
+                ways[0].keys().flat_map(|&it| Self::teams(&ways, it).into_iter().map(move |team| (it, team)))
+            {
+                let tilings: Vec<_> = team.iter().map(|way| way.tiling).collect();
+                for resident in Self::residents(&team) {
+                    offer(&mut found, self.variety, setting.seconds(&tilings, threads, resident, chunk), || {
+                        LaunchRecipe {
+                            passes: passes.clone().zip(&team).map(pass_recipe).collect(),
+                            threads,
+                            resident,
+                            chunk,
                         }
-                    }
+                    });
                 }
             }
         }

@@ -11,6 +11,8 @@ use crate::problem::Precision;
 
 const HERTZ: f64 = 1.75e9;
 
+/// What the host needs to queue a launch.
+const HOST_CYCLES: f64 = 4.5e-6 * HERTZ;
 const SCHEDULERS: f64 = 4.0;
 const LINE: f64 = LINE_BYTES as f64;
 
@@ -87,8 +89,9 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
     let spilled = missed * ramp(work.handed_over / cache, MODEL.handoff_shares);
     let is_written_back = work.through_scratch && !work.tiles[last].0.traffic[0].can_discard;
     let handoff_misses = [spilled, if is_written_back { spilled.max(missed * MODEL.written_back) } else { spilled }];
-    let [mut issue, mut local, mut cached, mut memory, mut serial] = [0.0; 5];
+    let [mut issue, mut local, mut cached, mut memory, mut serial, mut starting] = [0.0; 6];
     for (at, (tile, count)) in work.tiles.iter().enumerate() {
+        let resident = u64::from(work.resident).min(count.div_ceil(units));
         let first_cache = budget.first_cache_bytes(work.resident, cells) as f64;
         let table_bytes =
             tile.filter_bytes * MODEL.filter_traffic + tile.table_pressure / first_cache * MODEL.table_misses;
@@ -108,25 +111,24 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
         let own = MODEL.own_work * tile_issue.max(tile_local)
             + cache_bytes * MODEL.own_cache_byte
             + memory_bytes * MODEL.own_memory_byte
-            + landing * f64::from(work.resident);
-        let count = *count as f64;
-        issue += count * tile_issue;
-        local += count * tile_local;
-        cached += count * cache_bytes * MODEL.cache_byte;
-        memory += count * memory_bytes * MODEL.memory_byte;
-        serial += count * (own + tile.waits + if last > 0 { MODEL.ticket_latency } else { 0.0 });
+            + landing * resident as f64;
+        let latency = own + tile.waits + if last > 0 { MODEL.ticket_latency } else { 0.0 };
+        // The tiles that the busiest of some sharers gets.
+        let share = |sharers: u64| {
+            let even = (*count as f64 / sharers as f64).max(1.0);
+            even + (count.div_ceil(sharers) as f64 - even) * MODEL.rounding[usize::from(last > 0)]
+        };
+        issue += share(units) * tile_issue;
+        local += share(units) * tile_local;
+        serial += share(units * resident) * latency;
+        cached += *count as f64 / units as f64 * cache_bytes * MODEL.cache_byte;
+        memory += *count as f64 / units as f64 * memory_bytes * MODEL.memory_byte;
+        starting += MODEL.launch[usize::from(at > 0)]
+            + tile.code * MODEL.code_fetch
+            + latency * MODEL.drain
+            + resident as f64 * MODEL.group_start[usize::from(last > 0)];
     }
-    let (tiles, slots) = (work.tiles.iter().map(|(_, count)| count).sum::<u64>(), units * u64::from(work.resident));
-    // The share of all tiles that the busiest of these gets.
-    let share = |sharers: u64| {
-        let (even, most) = ((tiles as f64 / sharers as f64).max(1.0), tiles.div_ceil(sharers) as f64);
-        (even + (most - even) * MODEL.rounding) / tiles as f64
-    };
-    let on_chip = soft_max(&[issue * share(units), local * share(units), serial * share(slots), cached / units as f64]);
-    let steady = (on_chip.powf(MODEL.overlap) + (memory / units as f64).powf(MODEL.overlap)).powf(1.0 / MODEL.overlap);
-    let draining = serial / tiles as f64 * (MODEL.drain + last as f64 * MODEL.fused_drain);
-    let starting = tiles.min(slots * 4) as f64 / units as f64 * MODEL.group_start
-        + work.tiles.iter().map(|(tile, _)| tile.code).sum::<f64>() * MODEL.code_fetch
-        + MODEL.launch[usize::from(last > 0)];
-    soft_max(&[starting + steady + draining, MODEL.host_launch]) / HERTZ
+    let on_chip = soft_max(&[issue, local, serial, cached]);
+    let cycles = starting + (on_chip.powi(3) + memory.powi(3) + on_chip * on_chip * memory * MODEL.interference).cbrt();
+    soft_max(&[cycles.powi(2), HOST_CYCLES.powi(2)]).sqrt() / HERTZ
 }
