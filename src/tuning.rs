@@ -98,12 +98,23 @@ fn canonical(problem: &Problem) -> Problem {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Layout, Limits, Plan, Precision};
+    use crate::{Layout, Limits, Plan, Precision, Route};
 
     fn entry(len: u64) -> (Problem, Recipe) {
         let problem = Problem::dense(Precision::Single, Layout::Interleaved, Layout::Interleaved, &[len], 1);
         let recipe = Plan::new(&problem, &Limits::SMALL_GPU, false).unwrap().recipe().clone();
         (problem, recipe)
+    }
+
+    #[test]
+    fn a_file_of_version_one_opens_whole() {
+        let tuning = Tuning::load(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/tuning-v1.json")), "GPU");
+        let stored = [(65536, 512, "[16.16x16 + 16.16x16 on 4x256 by 1]"), (127, 64, "[~14.9~x16 on 6x160]")];
+        for (len, batch, recipe) in stored {
+            let problem = Problem::dense(Precision::Single, Layout::Interleaved, Layout::Interleaved, &[len], batch);
+            let plan = Plan::from_recipe(&problem, &Limits::LARGE_GPU, Route::Direct, tuning.recipe(&problem).unwrap());
+            assert_eq!(plan.unwrap().recipe().to_string(), recipe);
+        }
     }
 
     #[test]
