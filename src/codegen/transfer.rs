@@ -37,19 +37,17 @@ pub fn write<'a>(shop: &Workshop<'a>, end: End) {
     let describe = |values| {
         let (number, parts) = sweep.sort(values);
         let column = shop.columns.any(number.clone());
-        ((shop.natural_cell(number, &parts, end), Point { parts, loops: column.loops }), column.exists)
+        let (cell, point) = (shop.natural_cell(number, &parts, end), Point { parts, loops: column.loops });
+        // Beyond the chirp's window lies padding, which has no address and whose cells no stage touches.
+        let inside = pass.access(end).chirp.as_ref().map_or(ALWAYS, |(it, _)| point.value(&it.index).below(it.len));
+        ((cell, point), shop.context.body.both(column.exists, inside))
     };
     type Job<'a> = (Index<'a>, Point<'a>);
     if end == End::Input {
         let load = |(_, point): &Job<'a>, condition| memory.load(point, condition);
         shop.spread(&lens, shop.transfers_at_once(16), describe, load, |(cell, _), value| shop.write(cell, value));
     } else {
-        // Only what the last stage wrote is read.
-        let written = |point: &Point<'a>| {
-            pass.store.chirp.as_ref().map_or(ALWAYS, |(it, _)| point.value(&it.index).below(it.len))
-        };
-        let read =
-            |(cell, point): &Job<'a>, condition| shop.read(cell, shop.context.body.both(condition, written(point)));
+        let read = |(cell, _): &Job<'a>, condition| shop.read(cell, condition);
         shop.spread(&lens, shop.transfers_at_once(4), describe, read, |(_, point), value| memory.store(point, value));
     }
 }

@@ -8,6 +8,7 @@ mod harness;
 mod job;
 mod known_failures;
 mod properties;
+mod recipes;
 mod workspaces;
 
 use crate::case::Case;

@@ -1,0 +1,40 @@
+//! Recipes that the search seldom makes or never does, but that a tuning file can hold.
+
+use super::{session, trial};
+use crate::verify::harness;
+use morphofft::{Limits, Options, Recipe};
+use serde_json::{Value, json};
+
+/// A pass over a factor of the first axis.
+fn pass(len: u64, radices: &[u64], width: u64, staged: bool) -> Value {
+    let shape = json!({"radices": [radices], "width": width, "staged": [staged, staged]});
+    json!({"factors": [{"axis": 0, "len": len}], "carries": false, "shape": shape})
+}
+
+fn launch(passes: &[Value]) -> Value {
+    json!({"passes": passes, "threads": 64, "resident": 1, "chunk": (passes.len() > 1).then_some(1)})
+}
+
+fn recipe(padded_above: u64, launches: &[Value]) -> Recipe {
+    serde_json::from_value(json!({"padded_above": padded_above, "segments": [launches]})).unwrap()
+}
+
+fn assert_right(case: &str, recipe: &Recipe) {
+    let options = Options { limits: Some(Limits::LARGE_GPU), recipe: Some(recipe.clone()), avoid_scratch: false };
+    let (session, trial) = (session(), trial(case));
+    let transform = session.engine.bake(&trial.problem, &options).unwrap();
+    assert_eq!(transform.plan().recipe(), recipe);
+    if let Err(error) = harness::verify(&session, &trial, &transform) {
+        panic!("{error:#} in {case}, planned as {recipe}");
+    }
+}
+
+#[test]
+fn a_padded_axis_can_go_through_local_memory() {
+    let staged = recipe(1, &[(); 3].map(|()| launch(&[pass(12, &[4, 3], 4, true)])));
+    assert_right("c2c:f32:67:3", &staged);
+    assert_right("c2c:f32:67:3:callbacks", &staged);
+    let staged = recipe(1, &[(); 3].map(|()| launch(&[pass(11, &[11], 4, true)])));
+    assert_right("r2c:f32:67:3:callbacks", &staged);
+    assert_right("c2r:f32:67:3:callbacks", &staged);
+}
