@@ -14,6 +14,9 @@ use num_integer::Integer;
 /// Tickets and work-groups are counted in 30 bits.
 const MOST_TILES: u64 = 1 << 29;
 
+/// A job names its pass in two bits, and the fourth value means that nothing is ready.
+pub const MOST_FUSED_PASSES: usize = 3;
+
 /// A ring holds this many times the units that are at work. With less, the first pass waits for places.
 const RING_SLACK: f64 = 3.0;
 
@@ -101,6 +104,7 @@ impl Setting<'_> {
     fn allows(&self, &LaunchRecipe { threads, resident, chunk, .. }: &LaunchRecipe) -> bool {
         (1..=self.budget.threads).contains(&threads)
             && (1..=self.budget.resident(threads, 1, 0)).contains(&resident)
+            && self.outline.passes.len() <= MOST_FUSED_PASSES
             && chunk.is_some() == (self.outline.passes.len() > 1)
             && chunk.is_none_or(|chunk| self.budget.can_fuse() && (1..=self.outline.count).contains(&chunk))
     }

@@ -2,7 +2,7 @@
 
 use super::budget::{Budget, least_cells};
 use super::cut::{Cut, Cutter};
-use super::launch::{Setting, Tiling};
+use super::launch::{MOST_FUSED_PASSES, Setting, Tiling};
 use super::outline::outline;
 use super::pieces::Pieces;
 use super::recipe::{LaunchRecipe, PassRecipe, Shape};
@@ -10,8 +10,6 @@ use super::segment::{Overlap, Segment};
 use super::shape::{Effort, explore};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::RangeInclusive;
-
-const MOST_FUSED_PASSES: usize = 3;
 
 /// Smaller units would spend their time on the counters.
 const LEAST_UNIT_BYTES: u64 = 256 << 10;

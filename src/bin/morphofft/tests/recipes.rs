@@ -2,7 +2,7 @@
 
 use super::{session, trial};
 use crate::verify::harness;
-use morphofft::{Limits, Options, Recipe};
+use morphofft::{Error, Limits, Options, Plan, Recipe, Route};
 use serde_json::{Value, json};
 
 /// A pass over a factor of the first axis.
@@ -37,4 +37,16 @@ fn a_padded_axis_can_go_through_local_memory() {
     let staged = recipe(1, &[(); 3].map(|()| launch(&[pass(11, &[11], 4, true)])));
     assert_right("r2c:f32:67:3:callbacks", &staged);
     assert_right("c2r:f32:67:3:callbacks", &staged);
+}
+
+fn assert_refused(case: &str, recipe: &Recipe) {
+    let refusal = Plan::from_recipe(&trial(case).problem, &Limits::LARGE_GPU, Route::Direct, recipe).err();
+    assert!(matches!(refusal, Some(Error::NoPlan(_))), "{refusal:?} for {recipe}");
+}
+
+#[test]
+fn no_more_passes_share_a_launch_than_tickets_can_name() {
+    let fused = |passes| recipe(u64::MAX, &[launch(&vec![pass(4, &[4], 4, false); passes])]);
+    assert_right("c2c:f32:64:3", &fused(3));
+    assert_refused("c2c:f32:256:3", &fused(4));
 }
