@@ -67,8 +67,10 @@ impl<'a> Pieces<'a> {
             distinct && known && (may_convolve || smooth()) && (!factors.is_empty() || may_copy && !segment.padded)
         };
         let turns_back = passes.len() % 2 == 1 && passes.len() > 1 && passes.iter().eq(passes.iter().rev());
-        let can_carry =
-            !segment.padded && matches!(segment.spectrum, Spectrum::Whole | Spectrum::Mirrored(End::Output));
+        // A tile that only carries would have no phase that moves it.
+        let can_carry = passes.first().is_some_and(|factors| !factors.is_empty())
+            && !segment.padded
+            && matches!(segment.spectrum, Spectrum::Whole | Spectrum::Mirrored(End::Output));
         let is_whole = !passes.is_empty() && (turns_back || !segment.padded) && (can_carry || !carries);
         (is_whole && (0..passes.len()).all(is_valid)).then_some(())
     }

@@ -50,3 +50,10 @@ fn no_more_passes_share_a_launch_than_tickets_can_name() {
     assert_right("c2c:f32:64:3", &fused(3));
     assert_refused("c2c:f32:256:3", &fused(4));
 }
+
+#[test]
+fn a_pass_that_carries_must_also_transform() {
+    let shape = json!({"radices": [[4], [4]], "width": 1, "staged": [true, false]});
+    let (idle, busy) = (json!({"factors": [], "carries": true, "shape": shape}), pass(4, &[4], 4, false));
+    assert_refused("c2c:f32:16:3", &recipe(u64::MAX, &[idle, busy.clone(), busy].map(|it| launch(&[it]))));
+}
