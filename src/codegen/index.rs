@@ -68,6 +68,11 @@ impl<'a> Index<'a> {
         if self.max() < len { self } else { self.body.index(self.to_string(), len - 1) }
     }
 
+    /// The same value if it is below `len`, and otherwise one that is. It trusts no [`Self::assume_below`].
+    pub fn forced_below(&self, len: u64) -> Self {
+        self.body.index(format!("min((uint){self}, {}u)", len - 1), len - 1)
+    }
+
     pub fn below(&self, len: u64) -> Condition {
         if self.max() < len || self.constant >= len {
             return Condition::Known(self.constant < len);

@@ -75,7 +75,10 @@ impl<'a> Workshop<'a> {
         if self.pass.parts[0].method == Method::Rader {
             let order = (1..tile.digits.len()).rev().map(|digit| (tile.digits[digit].len, cells.strides[digit]));
             let table = Table::RaderCells { cells: order.collect(), spare: cells.spare, bins: end == End::Output };
-            return self.context.look_up_index(table, parts[0].clone(), cells.spare);
+            // A job that does not exist finds its cell too, before the read that it then skips.
+            let at = parts[0].clone();
+            let at = if end == End::Output { at.forced_below(self.pass.parts[0].len) } else { at };
+            return self.context.look_up_index(table, at, cells.spare);
         }
         (0..parts.len()).fold(self.context.body.constant(0), |cell, part| {
             let mut digits: Vec<_> = tile.digits_of(part).collect();

@@ -57,3 +57,21 @@ fn a_pass_that_carries_must_also_transform() {
     let (idle, busy) = (json!({"factors": [], "carries": true, "shape": shape}), pass(4, &[4], 4, false));
     assert_refused("c2c:f32:16:3", &recipe(u64::MAX, &[idle, busy.clone(), busy].map(|it| launch(&[it]))));
 }
+
+/// Optimising may move a stray look-up behind the test that makes it needless, so the simulator must not.
+/// It has to be preloaded, so the test runs itself again.
+#[test]
+fn idle_work_items_stay_within_raders_tables() {
+    if std::env::var_os("OCLGRIND_BUILD_OPTIONS").is_some() {
+        let passes = [pass(8, &[8], 4, false), pass(67, &[11, 6], 2, true)];
+        let recipe = recipe(u64::MAX, &passes.map(|it| launch(&[it])));
+        return ["r2c:f32:1072", "c2c:f32:536"].into_iter().for_each(|case| assert_right(case, &recipe));
+    }
+    let mut command = std::process::Command::new("oclgrind");
+    command.args(["--build-options", "-cl-opt-disable", "sh", "-c", r#"OPENCL_DYLIB_PATH=$LD_PRELOAD exec "$0" "$@""#]);
+    command.arg(std::env::current_exe().unwrap()).arg("idle_work_items_stay_within_raders_tables");
+    let output = command.output().expect("the tests need oclgrind");
+    assert_eq!(String::from_utf8_lossy(&output.stderr), "");
+    let report = String::from_utf8_lossy(&output.stdout);
+    assert!(report.contains("1 passed"), "{report}");
+}
