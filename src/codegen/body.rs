@@ -117,11 +117,12 @@ impl Body {
         var
     }
 
-    /// A load that happens here, or zero if `condition` is false when the kernel runs.
+    /// A load that happens here, or zero if `condition` is false.
     pub fn guarded(&self, kind: &str, condition: Condition, load: String) -> Var {
         match condition {
             Condition::Var(var) => self.declare(kind, format!("{var} ? {load} : ({kind})0")),
-            Condition::Known(_) => self.declare(kind, load),
+            Condition::Known(true) => self.declare(kind, load),
+            Condition::Known(false) => self.declare(kind, format!("({kind})0")),
         }
     }
 

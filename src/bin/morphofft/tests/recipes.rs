@@ -20,7 +20,11 @@ fn recipe(padded_above: u64, launches: &[Value]) -> Recipe {
 }
 
 fn assert_right(case: &str, recipe: &Recipe) {
-    let options = Options { limits: Some(Limits::LARGE_GPU), recipe: Some(recipe.clone()), avoid_scratch: false };
+    assert_right_within(Limits::LARGE_GPU, case, recipe);
+}
+
+fn assert_right_within(limits: Limits, case: &str, recipe: &Recipe) {
+    let options = Options { limits: Some(limits), recipe: Some(recipe.clone()), avoid_scratch: false };
     let (session, trial) = (session(), trial(case));
     let transform = session.engine.bake(&trial.problem, &options).unwrap();
     assert_eq!(transform.plan().recipe(), recipe);
@@ -58,20 +62,37 @@ fn a_pass_that_carries_must_also_transform() {
     assert_refused("c2c:f32:16:3", &recipe(u64::MAX, &[idle, busy.clone(), busy].map(|it| launch(&[it]))));
 }
 
-/// Optimising may move a stray look-up behind the test that makes it needless, so the simulator must not.
-/// It has to be preloaded, so the test runs itself again.
-#[test]
-fn idle_work_items_stay_within_raders_tables() {
+/// Runs the body of the named test in Oclgrind, which has to be preloaded into another process.
+/// It does not optimise, since that may move a stray load behind the test that makes it needless.
+fn assert_no_stray_access(test: &str, body: impl FnOnce()) {
     if std::env::var_os("OCLGRIND_BUILD_OPTIONS").is_some() {
-        let passes = [pass(8, &[8], 4, false), pass(67, &[11, 6], 2, true)];
-        let recipe = recipe(u64::MAX, &passes.map(|it| launch(&[it])));
-        return ["r2c:f32:1072", "c2c:f32:536"].into_iter().for_each(|case| assert_right(case, &recipe));
+        return body();
     }
     let mut command = std::process::Command::new("oclgrind");
     command.args(["--build-options", "-cl-opt-disable", "sh", "-c", r#"OPENCL_DYLIB_PATH=$LD_PRELOAD exec "$0" "$@""#]);
-    command.arg(std::env::current_exe().unwrap()).arg("idle_work_items_stay_within_raders_tables");
-    let output = command.output().expect("the tests need oclgrind");
+    let output = command.arg(std::env::current_exe().unwrap()).arg(test).output().expect("the tests need oclgrind");
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
     let report = String::from_utf8_lossy(&output.stdout);
-    assert!(report.contains("1 passed"), "{report}");
+    assert!(report.contains("ok. 1 passed"), "{report}");
+}
+
+#[test]
+fn idle_work_items_stay_within_raders_tables() {
+    assert_no_stray_access("idle_work_items_stay_within_raders_tables", || {
+        let passes = [pass(8, &[8], 4, false), pass(67, &[11, 6], 2, true)];
+        let recipe = recipe(u64::MAX, &passes.map(|it| launch(&[it])));
+        ["r2c:f32:1072", "c2c:f32:536"].into_iter().for_each(|case| assert_right(case, &recipe));
+    });
+}
+
+/// Both rows are their own mirror images, and the last tile has room for three transforms more than the batch.
+#[test]
+fn unused_lanes_load_nothing() {
+    assert_no_stray_access("unused_lanes_load_nothing", || {
+        let mut launches = [pass(2, &[2], 1, false), pass(32, &[8, 4], 8, true)].map(|it| launch(&[it]));
+        launches[0]["passes"][0]["factors"][0]["axis"] = 1.into();
+        launches.iter_mut().for_each(|launch| launch["threads"] = 1.into());
+        let cpu = Limits { vector_bytes: 64, ..Limits::SMALL_GPU };
+        assert_right_within(cpu, "r2c:f32:64x2:33", &recipe(u64::MAX, &launches));
+    });
 }
