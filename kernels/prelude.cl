@@ -34,7 +34,10 @@ HELPER void morpho_store_once(GLOBAL real2 *p, real2 v) {
     __asm__ volatile("st.global.cs.v2." PTX_TYPE " [%0], {%1, %2};" ::"l"(p), PTX_REGISTER(v.x), PTX_REGISTER(v.y));
 }
 #if MORPHO_PTX >= 80
-#define morpho_discard(p) __asm__ volatile("discard.global.L2 [%0], 128;" ::"l"(p) : "memory")
+// A caller's scratch may start anywhere in a line.
+HELPER void morpho_discard(GLOBAL real2 *p) {
+    if ((ulong)p % 128 == 0) __asm__ volatile("discard.global.L2 [%0], 128;" ::"l"(p) : "memory");
+}
 #else
 #define morpho_discard(p) (void)(p)
 #endif

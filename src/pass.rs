@@ -219,7 +219,7 @@ pub struct Fusion {
 pub struct Launch {
     pub passes: Vec<Pass>,
     pub fusion: Option<Fusion>,
-    /// Where the open loop ends. Like offsets, it is an argument and no part of the source.
+    /// Where the open loop ends. It is an argument, so most changes of the batch compile nothing.
     pub count: u64,
     pub threads: u32,
     pub groups: u64,
@@ -242,8 +242,8 @@ impl Launch {
     pub const COUNTER_LINE: u64 = LINE_BYTES / 4;
 }
 
-/// A tile of vectors has this many cells more, for the twiddles of a butterfly's lanes.
-pub const MOST_LANE_RADIX: u64 = 64;
+/// A tile of vectors also has this many cells more, for the twiddles of a butterfly's lanes.
+pub const LARGEST_RADIX: u64 = 64;
 
 /// Longer tables of roots are replaced by the product of two short ones.
 pub const ONE_LEVEL_ROOTS: u64 = 1024;

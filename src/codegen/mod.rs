@@ -21,7 +21,7 @@ mod workshop;
 
 pub use context::Parameter;
 
-use crate::pass::{Launch, MOST_LANE_RADIX, Reuse};
+use crate::pass::{LARGEST_RADIX, Launch, Reuse};
 use crate::problem::{Precision, Problem};
 use body::{Body, Condition};
 use columns::Columns;
@@ -68,7 +68,7 @@ pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
     {
         body.line(match launch.passes[0].lanes {
             1 => format!("LOCAL real2 tile[{cells}];"),
-            _ => format!("LOCAL lanes tile[{}];", 2 * (cells + MOST_LANE_RADIX)),
+            _ => format!("LOCAL lanes tile[{}];", 2 * (cells + LARGEST_RADIX)),
         });
     }
     callbacks::used(&context).filter_map(|(end, it)| callbacks::local_memory(end, it)).for_each(|it| body.line(it));

@@ -1,7 +1,7 @@
 //! What a work-group may use, and how many of them a compute unit holds.
 
 use crate::limits::Limits;
-use crate::pass::{MOST_LANE_RADIX, Pass};
+use crate::pass::{LARGEST_RADIX, Pass};
 use crate::problem::{Precision, Problem};
 
 // OpenCL does not report these. They are those of NVIDIA's GPUs, and near enough for the others.
@@ -10,6 +10,7 @@ const UNIT_THREADS: u32 = 2048;
 const UNIT_GROUPS: u32 = 32;
 const LEAST_UNIT_LOCAL_BYTES: u64 = 64 << 10;
 const RESERVED_LOCAL_BYTES: u64 = 1 << 10;
+const MOST_THREADS: u32 = 1024;
 const MOST_REGISTERS: u32 = 255;
 
 /// For tickets, and for the alignment of callbacks' arrays.
@@ -30,7 +31,8 @@ impl Budget {
             [&problem.input, &problem.output].map(|side| side.callback.as_ref().map_or(0, |it| it.local_bytes));
         // Callbacks index their local memory by work-item, and were sized for clFFT's small work-groups.
         let served = callbacks.iter().filter(|&&bytes| bytes > 0).map(|bytes| (bytes / 16).clamp(64, 256) as u32);
-        let threads = if limits.vector_bytes > 0 { 1 } else { served.fold(limits.group_size, u32::min) };
+        let threads =
+            if limits.vector_bytes > 0 { 1 } else { served.fold(limits.group_size.min(MOST_THREADS), u32::min) };
         let taken_bytes = callbacks.into_iter().fold(OTHER_LOCAL_BYTES, u64::saturating_add);
         Self { limits: *limits, precision: problem.precision, threads, taken_bytes }
     }
@@ -90,7 +92,7 @@ impl Budget {
 /// The cells of a tile before any padding.
 pub fn tight_cells(pass: &Pass) -> u64 {
     let is_exchanged = pass.stages.len() > 1 || pass.load.staged || pass.store.staged;
-    let lane_twiddles = if pass.lanes > 1 { MOST_LANE_RADIX * pass.lanes } else { 0 };
+    let lane_twiddles = if pass.lanes > 1 { LARGEST_RADIX * pass.lanes } else { 0 };
     if is_exchanged { pass.tile_points() + pass.width * pass.sides() + lane_twiddles } else { 0 }
 }
 

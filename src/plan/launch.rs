@@ -135,11 +135,7 @@ impl Setting<'_> {
                     term.modulus = turns;
                 }
             }
-            let is_consumed = at > 0
-                && at == last
-                && pass.load.buffer == Buffer::Scratch
-                && self.outline.ends_segment
-                && self.pieces.scratch > 0;
+            let is_consumed = at > 0 && at == last && self.outline.ends_segment && self.pieces.scratch > 0;
             if is_consumed && self.chains(pass)[0].takes_whole_lines(pass) {
                 pass.load.reuse = Reuse::Consumed;
             }

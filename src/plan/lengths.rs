@@ -1,6 +1,7 @@
 //! Which lengths butterflies can transform, and how.
 
 use crate::math::prime_factors;
+use crate::pass::LARGEST_RADIX;
 use crate::problem::Precision;
 
 /// The largest prime that is a butterfly of its own. Registers set the limit.
@@ -9,7 +10,7 @@ pub fn largest_prime(precision: Precision) -> u64 {
 }
 
 pub fn largest_radix(precision: Precision) -> u64 {
-    if precision == Precision::Single { 64 } else { 32 }
+    if precision == Precision::Single { LARGEST_RADIX } else { LARGEST_RADIX / 2 }
 }
 
 /// The product of the prime factors that need a convolution.

@@ -21,8 +21,8 @@ pub struct Outline {
 
 /// Gives nothing if these passes cannot share a launch.
 pub fn outline(pieces: &Pieces, passes: RangeInclusive<usize>) -> Option<Outline> {
-    let (segment, is_fused) = (pieces.segment, passes.start() < passes.end());
-    let mirrors = |pass| matches!(segment.spectrum, Spectrum::Mirrored(end) if is_outer(pieces, pass, end));
+    let is_fused = passes.start() < passes.end();
+    let mirrors = |pass| mirrored_end(pieces, pass).is_some();
     let ties =
         |piece: &Piece| passes.clone().any(|pass| pieces.holds(pass, piece) || mirrors(pass) && piece.pass.is_some());
     let mut shared: Vec<_> = pieces.all.iter().copied().filter(|piece| is_fused && !ties(piece)).collect();
@@ -43,6 +43,13 @@ pub fn outline(pieces: &Pieces, passes: RangeInclusive<usize>) -> Option<Outline
 /// Whether an end of a pass is that of the segment.
 fn is_outer(pieces: &Pieces, pass: usize, end: End) -> bool {
     pass == if end == End::Input { 0 } else { pieces.last_pass() }
+}
+
+fn mirrored_end(pieces: &Pieces, pass: usize) -> Option<End> {
+    match pieces.segment.spectrum {
+        Spectrum::Mirrored(end) if is_outer(pieces, pass, end) => Some(end),
+        _ => None,
+    }
 }
 
 /// How far a piece moves the address at one end of a pass.
@@ -70,10 +77,7 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(pieces: &'a Pieces, pass: usize, shared: Option<&Vec<Piece>>, can_ring: bool) -> Self {
-        let mirrored_end = match pieces.segment.spectrum {
-            Spectrum::Mirrored(end) if is_outer(pieces, pass, end) => Some(end),
-            _ => None,
-        };
+        let mirrored_end = mirrored_end(pieces, pass);
         let (mut parts, mut others): (Vec<Piece>, Vec<_>) = pieces.all.iter().partition(|it| pieces.holds(pass, it));
         parts.sort_by_key(|piece| !pieces.transforms(pass, piece));
         others.retain(|piece| shared.is_none_or(|shared| !shared.contains(piece)));

@@ -22,7 +22,8 @@ impl Place {
             Layout::Planar => Storage::Planar,
             Layout::Real => Storage::Real,
         };
-        let strides = problem.extents(end).map(|(_, stride)| stride).collect();
+        // Nothing bounds the stride of a single element.
+        let strides = problem.extents(end).map(|(len, stride)| if len > 1 { stride } else { 1 }).collect();
         Self { buffer: Buffer::Side(end), storage, strides, offset: side.offset, reusable }
     }
 

@@ -104,7 +104,7 @@ fn radix_choices(pass: &Pass, budget: &Budget, effort: Effort) -> Vec<Vec<Vec<u6
 /// The work-group sizes that give each work-item between about half a butterfly and four of them.
 fn thread_choices(pass: &Pass, budget: &Budget, effort: Effort) -> Vec<u32> {
     let jobs = pass.tile_points() / pass.largest_radix().max(2);
-    let allowed = THREADS.into_iter().filter(|&threads| threads < budget.threads).chain([budget.threads.min(1024)]);
+    let allowed = THREADS.into_iter().filter(|&threads| threads < budget.threads).chain([budget.threads]);
     let target = jobs.min(budget.threads.into()).max(16);
     let fitting = allowed.filter(|&threads| u64::from(threads) <= 2 * target);
     let mut choices: Vec<_> =

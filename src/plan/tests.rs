@@ -13,7 +13,8 @@ use serde_json::Value;
 
 /// Memory is ample, so that only the shape of a problem can stand in the way.
 const SMALL: Limits = Limits { buffer_bytes: 1 << 40, ..Limits::SMALL_GPU };
-const DEVICES: [Limits; 4] = [
+const DEVICES: [Limits; 5] = [
+    Limits { group_size: 8192, local_bytes: 256 << 10, ..SMALL },
     Limits { buffer_bytes: SMALL.buffer_bytes, ..Limits::LARGE_GPU },
     SMALL,
     Limits { group_size: 1, ..SMALL },
