@@ -100,14 +100,16 @@ HELPER uint morpho_choose(morpho_board board, uint seen) {
     return job;
 }
 
-// The first tickets are drawn together, and no later pass is worth a look yet.
+// The first tickets are drawn together. That of the first pass can usually run at once.
 HELPER uint morpho_begin(morpho_board board) {
     uint tickets[PASSES];
 #pragma unroll
     for (uint pass = 0; pass < PASSES; pass++) tickets[pass] = morpho_draw(board, pass);
 #pragma unroll
     for (uint pass = 0; pass < PASSES; pass++) board.held[pass] = tickets[pass];
-    return morpho_choose(board, 0);
+    if (tickets[0] / TILES(0) >= min(board.units, RING)) return NOTHING_READY;
+    board.held[0] = NO_TICKET;
+    return tickets[0] * 4;
 }
 
 HELPER void morpho_finish(morpho_board board, uint job) {

@@ -94,7 +94,7 @@ fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], mut near_end: Opti
         if at == 1 && shop.pass.load.reuse == Reuse::Consumed {
             transfer::discard(shop);
         }
-        near_end.take_if(|_| at + 1 == phases.len()).inspect(|line| shop.context.body.line(line));
+        near_end.take_if(|_| at > 0 && at + 1 == phases.len()).inspect(|line| shop.context.body.line(line));
         match (phase.work, &shop.pass.mirror) {
             (Work::Transfer(end), Some(mirror)) if mirror.end == end => mirror::write(shop, mirror),
             (Work::Transfer(end), _) => {
@@ -109,6 +109,7 @@ fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], mut near_end: Opti
             }
         }
     }
+    near_end.inspect(|line| shop.context.body.line(line));
 }
 
 fn assemble(context: &Context) -> String {

@@ -12,7 +12,7 @@ pub struct Assignment<'a> {
     pub unit: Index<'a>,
     /// The tile's number within its unit.
     pub tile: Index<'a>,
-    /// A line for the start of the tile's last phase.
+    /// A line for the start of the tile's last phase, or for the end of its only one.
     pub near_end: Option<String>,
 }
 

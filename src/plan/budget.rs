@@ -83,9 +83,10 @@ impl Budget {
     }
 
     /// The registers that a pass cannot do without, and those that it could use.
-    pub fn register_needs(&self, pass: &Pass) -> [u32; 2] {
+    pub fn register_needs(&self, pass: &Pass, is_fused: bool) -> [u32; 2] {
         let data = (pass.largest_radix() * self.precision.complex_bytes() / 4) as u32;
-        [(data + 22).max(32), (data * 5 / 4 + 28).max(40)]
+        let other = 22 + 8 * u32::from(is_fused) + 12 * u32::from(pass.convolves());
+        [(data + other).max(32), (data * 5 / 4 + other + 6).max(40)]
     }
 }
 

@@ -80,7 +80,7 @@ impl Setting<'_> {
             threads,
             resident,
             footprint: self.footprint(),
-            handed_over: 0.0,
+            handed_over: [0.0; 2],
             through_scratch: self.pieces.scratch > 0,
         };
         if chunk.is_none() {
@@ -93,7 +93,7 @@ impl Setting<'_> {
         let ring = passes + (running * RING_SLACK) as u64;
         let ring = (self.outline.can_ring && ring < units).then_some(ring);
         let unit_bytes = tilings.iter().map(|it| it.unit_tiles * it.tile_bytes).min()? as f64;
-        work.handed_over = ((passes - 1) as f64 + running / 2.0).min(units as f64) * unit_bytes;
+        work.handed_over = [(passes - 1) as f64, running.min((units - 1) as f64)].map(|units| units * unit_bytes);
         Some(Schedule { groups, fusion: Some(Fusion { ring }), seconds: cost::seconds(&work, self.budget) })
     }
 

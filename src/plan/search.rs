@@ -8,8 +8,9 @@ use super::pieces::Pieces;
 use super::recipe::{LaunchRecipe, PassRecipe, Shape};
 use super::segment::{Overlap, Segment};
 use super::shape::{Effort, explore};
+use crate::threads;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 /// Smaller units would spend their time on the counters.
 const LEAST_UNIT_BYTES: u64 = 256 << 10;
@@ -63,9 +64,9 @@ struct Way {
 impl Search<'_> {
     fn residents(ways: &[&Way]) -> impl Iterator<Item = u32> + use<> {
         let [most, easy] = [0, 1].map(|at| ways.iter().map(|way| way.resident[at]).min().unwrap_or(0));
-        // Work-groups that stay resident can also be fewer, which leaves more of the first cache.
-        let fewer = if ways.len() > 1 { most * 3 / 4 } else { 0 };
-        BTreeSet::from([most, easy, fewer]).into_iter().filter(|&resident| resident > 0)
+        // Work-groups that stay resident can also be fewer, which leaves more of both caches.
+        let [fewer, half] = if ways.len() > 1 { [most * 3 / 4, most / 2] } else { [0; 2] };
+        BTreeSet::from([most, easy, fewer, half]).into_iter().filter(|&resident| resident > 0)
     }
 
     /// The best ways to run a pass alone, for each work-group size.
@@ -82,8 +83,9 @@ impl Search<'_> {
 
         explore(&outline, &chains, budget, effort, |pass, radices, thread_choices| {
             for &threads in thread_choices {
-                let resident =
-                    budget.register_needs(pass).map(|needs| budget.resident(threads, needs, least_cells(pass)));
+                let resident = budget
+                    .register_needs(pass, chunk.is_some())
+                    .map(|needs| budget.resident(threads, needs, least_cells(pass)));
                 if resident[0] == 0 {
                     continue;
                 }
@@ -177,14 +179,14 @@ impl Search<'_> {
     fn shortlist<'a>(&self, segment: &'a Segment, cuts: Vec<Cut>) -> Vec<Pieces<'a>> {
         let glance = Search { variety: 1, ..*self };
         let mut by_passes = BTreeMap::<_, Vec<_>>::new();
-        for pieces in cuts.into_iter().filter_map(|cut| Pieces::new(segment, cut)) {
-            if let Some((seconds, _)) =
-                glance.groupings(&pieces, Effort::Glance).into_iter().min_by(|a, b| a.0.total_cmp(&b.0))
-            {
-                by_passes
-                    .entry((self.avoid_scratch && pieces.scratch > 0, pieces.cut.passes.len()))
-                    .or_default()
-                    .push((seconds, pieces));
+        let all: Vec<_> = cuts.into_iter().filter_map(|cut| Pieces::new(segment, cut)).collect();
+        let cheapest =
+            |pieces: &Pieces| glance.groupings(pieces, Effort::Glance).iter().map(|it| it.0).reduce(f64::min);
+        let price = |range: Range<u64>| range.map(|at| cheapest(&all[at as usize])).collect::<Vec<_>>();
+        for (seconds, pieces) in threads::map_shares(all.len() as u64, 4, &price).concat().into_iter().zip(all) {
+            let kind = (self.avoid_scratch && pieces.scratch > 0, pieces.cut.passes.len());
+            if let Some(seconds) = seconds {
+                by_passes.entry(kind).or_default().push((seconds, pieces));
             }
         }
         let needs_scratch = by_passes.keys().all(|&(scratch, _)| scratch);
@@ -206,7 +208,7 @@ impl Search<'_> {
             cuts.extend(cutter.carrying_cuts(segment));
         }
         let shortlist = self.shortlist(segment, cuts);
-        let mut found: Vec<_> = shortlist.iter().flat_map(|pieces| self.groupings(pieces, Effort::Full)).collect();
+        let mut found = threads::map(&shortlist, &|pieces| self.groupings(pieces, Effort::Full)).concat();
         keep_cheapest(&mut found, if self.variety == 1 { 1 } else { usize::MAX });
         found
     }

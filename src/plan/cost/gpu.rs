@@ -46,6 +46,9 @@ pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budg
         (cost.issue, cost.local) = (cost.issue * MODEL.uneven_issue, cost.local * MODEL.uneven_local);
     }
     cost.table_pressure = table_reads * table_reads / pass.width as f64;
+    if pass.parts[0].rest.len > 1 && pass.load.chirp.is_some() != pass.store.chirp.is_some() {
+        cost.long_table_bytes = traffic[0].bytes.min(traffic[1].bytes);
+    }
     if pass.convolves() {
         cost.wanted_registers += MODEL.convolving_registers;
         cost.filter_bytes = (points / pass.width) as f64 * point_bytes;
@@ -86,7 +89,8 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
     let (last, registers) = (work.tiles.len() - 1, budget.registers(work.threads, work.resident));
     let cells = work.tiles.iter().map(|(tile, _)| tile.cells).max().unwrap_or(0);
     let missed = ramp(work.footprint / cache, MODEL.footprint_shares);
-    let spilled = missed * ramp(work.handed_over / cache, MODEL.handoff_shares);
+    let spilled =
+        missed * ramp((work.handed_over[0] + work.handed_over[1] * MODEL.running_share) / cache, MODEL.handoff_shares);
     let is_written_back = work.through_scratch && !work.tiles[last].0.traffic[0].can_discard;
     let handoff_misses = [spilled, if is_written_back { spilled.max(missed * MODEL.written_back) } else { spilled }];
     let [mut issue, mut local, mut cached, mut memory, mut serial, mut starting] = [0.0; 6];
@@ -95,7 +99,8 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
         let first_cache = budget.first_cache_bytes(work.resident, cells) as f64;
         let table_bytes =
             tile.filter_bytes * MODEL.filter_traffic + tile.table_pressure / first_cache * MODEL.table_misses;
-        let (mut cache_bytes, mut memory_bytes) = (table_bytes, 0.0);
+        let (mut cache_bytes, mut memory_bytes) =
+            (table_bytes, tile.long_table_bytes * missed * MODEL.long_table_misses);
         // Loads land in the first cache, so its size limits those that are under way.
         let Traffic { bytes, request, alignment, .. } = tile.traffic[0];
         let landing =

@@ -21,6 +21,8 @@ pub struct TileCost {
     /// The instructions of its code, which the first tiles must fetch.
     code: f64,
     filter_bytes: f64,
+    /// What it reads of a chirp that is as long as a whole transform.
+    long_table_bytes: f64,
     traffic: [Traffic; 2],
     wanted_registers: f64,
     cells: u64,
@@ -45,8 +47,8 @@ pub struct Workload<'a> {
     pub resident: u32,
     /// All memory that the transform touches.
     pub footprint: f64,
-    /// The memory that is between two passes of the launch at any time.
-    pub handed_over: f64,
+    /// The memory between the passes of a launch: in the units that must be whole, and in the tiles that are running.
+    pub handed_over: [f64; 2],
     /// Whether that is scratch, which goes to memory in the end unless it is discarded.
     pub through_scratch: bool,
 }
