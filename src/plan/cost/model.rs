@@ -1,5 +1,5 @@
-//! The constants of the GPU's cost model. They were fitted together to the logs of `morphofft tune` on an H100,
-//! so none is a measurement on its own.
+//! The constants of the GPU's cost model. They were fitted together to the logs of `morphofft tune` on an H100
+//! and an H200, so none is a measurement on its own.
 
 pub struct Model {
     /// Instructions of a job beyond its arithmetic and accesses.
