@@ -191,6 +191,15 @@ impl Pass {
         self.stages.iter().map(|stage| stage.radix).product::<u64>() * self.width * self.sides()
     }
 
+    /// The stages that have butterflies, each with its place among all stages.
+    pub fn moving_stages(&self) -> impl DoubleEndedIterator<Item = (usize, &Stage)> + Clone {
+        self.stages.iter().enumerate().filter(|(_, stage)| self.parts[stage.part].method != Method::Carry)
+    }
+
+    pub fn mirror_at(&self, end: End) -> Option<&Mirror> {
+        self.mirror.as_ref().filter(|mirror| mirror.end == end)
+    }
+
     pub fn largest_radix(&self) -> u64 {
         self.stages.iter().map(|stage| stage.radix).max().unwrap_or(1)
     }

@@ -160,7 +160,7 @@ impl<'a> Memory<'a> {
 
     fn locate(&self, point: &Point<'a>) -> Location<'a> {
         let body = self.context.body;
-        let inside = self.access.window.as_ref().map_or(ALWAYS, |it| point.value(&it.index).below(it.len));
+        let inside = self.access.window.as_ref().map_or(ALWAYS, |window| point.is_within(window));
         let address = point.value(&self.access.address);
         let Some(Fold { index, residue, row, stride }) = &self.access.fold else {
             return Location { address, exists: inside, conjugated: Condition::Known(false) };

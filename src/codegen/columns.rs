@@ -3,7 +3,7 @@
 use super::body::Condition;
 use super::context::Context;
 use super::index::{Index, UNBOUNDED};
-use crate::pass::{Coordinate, Form, Mirror, Pass};
+use crate::pass::{Coordinate, Form, Mirror, Pass, Range};
 
 /// The coordinates of a point.
 #[derive(Clone)]
@@ -13,6 +13,10 @@ pub struct Point<'a> {
 }
 
 impl<'a> Point<'a> {
+    pub fn is_within(&self, range: &Range) -> Condition {
+        self.value(&range.index).below(range.len)
+    }
+
     pub fn value(&self, form: &Form) -> Index<'a> {
         form.0.iter().fold(self.loops[0].zero(), |sum, term| {
             let (Coordinate::Part(at) | Coordinate::Loop(at)) = term.coordinate;

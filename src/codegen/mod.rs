@@ -22,7 +22,7 @@ mod workshop;
 pub use context::Parameter;
 
 use crate::pass::{LARGEST_RADIX, Launch, Reuse};
-use crate::problem::{Precision, Problem};
+use crate::problem::{End, Precision, Problem};
 use body::{Body, Condition};
 use columns::Columns;
 use context::Context;
@@ -95,21 +95,25 @@ fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], mut near_end: Opti
             transfer::discard(shop);
         }
         near_end.take_if(|_| at > 0 && at + 1 == phases.len()).inspect(|line| shop.context.body.line(line));
-        match (phase.work, &shop.pass.mirror) {
-            (Work::Transfer(end), Some(mirror)) if mirror.end == end => mirror::write(shop, mirror),
-            (Work::Transfer(end), _) => {
-                let (body, vectors) = (shop.context.body, Vectors::new(shop, end));
-                let is_served = vectors.as_ref().map_or(Condition::Known(false), |vectors| vectors.applies);
-                vectors.inspect(|vectors| body.when(is_served, || vectors.write(&Sweep::new(shop, end))));
-                body.when(body.not(is_served), || transfer::write(shop, end));
-            }
-            (Work::Butterflies { digit, action }, _) => {
+        match phase.work {
+            Work::Transfer(end) => write_transfer(shop, end),
+            Work::Butterflies { digit, action } => {
                 let (first, last) = (!is_stage(at.wrapping_sub(1)), !is_stage(at + 1));
                 Butterflies { shop, digit, action, first, last }.write(&phase.order);
             }
         }
     }
     near_end.inspect(|line| shop.context.body.line(line));
+}
+
+fn write_transfer(shop: &Workshop, end: End) {
+    if let Some(mirror) = shop.pass.mirror_at(end) {
+        return mirror::write(shop, mirror);
+    }
+    let (body, vectors) = (shop.context.body, Vectors::new(shop, end));
+    let is_served = vectors.as_ref().map_or(Condition::Known(false), |vectors| vectors.applies);
+    vectors.inspect(|vectors| body.when(is_served, || vectors.write(&Sweep::new(shop, end))));
+    body.when(body.not(is_served), || transfer::write(shop, end));
 }
 
 fn assemble(context: &Context) -> String {

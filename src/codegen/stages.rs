@@ -37,8 +37,12 @@ impl<'a> Butterflies<'a> {
         self.shop.tile.digits[self.digit].part.expect("columns are not transformed")
     }
 
+    fn is_outermost(&self, end: End) -> bool {
+        if end == End::Input { self.first } else { self.last }
+    }
+
     fn is_global(&self, end: End) -> bool {
-        (if end == End::Input { self.first } else { self.last }) && !self.shop.pass.access(end).staged
+        self.is_outermost(end) && !self.shop.pass.access(end).staged
     }
 
     /// The sum over some digits of their values in a butterfly's `j`th point, times their weights.
@@ -66,12 +70,11 @@ impl<'a> Butterflies<'a> {
 
     /// Whether a point is within the chirp's window, and the chirp there.
     fn chirp(&self, point: &Point<'a>, end: End) -> (Condition, Option<Complex<'a>>) {
-        let outermost = if end == End::Input { self.first } else { self.last };
-        let Some((window, len)) = self.shop.pass.access(end).chirp.as_ref().filter(|_| outermost) else {
+        let Some((window, len)) = self.shop.pass.access(end).chirp.as_ref().filter(|_| self.is_outermost(end)) else {
             return (ALWAYS, None);
         };
         let (context, at) = (self.shop.context, point.value(&window.index));
-        let inside = at.below(window.len);
+        let inside = point.is_within(window);
         let at = Index::select(inside, at, context.body.constant(0));
         (inside, Some(context.look_up(Table::Chirp { len: *len, kept: window.len }, at)))
     }

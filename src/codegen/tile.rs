@@ -89,9 +89,7 @@ impl<'a> Tile<'a> {
 
     pub fn phases(&self) -> Vec<Phase> {
         let pass = self.pass;
-        let moves =
-            |&digit: &usize| self.digits[digit].part.is_some_and(|part| pass.parts[part].method != Method::Carry);
-        let digits: Vec<_> = (0..self.digits.len()).filter(moves).collect();
+        let digits: Vec<_> = pass.moving_stages().map(|(at, _)| COLUMN + 1 + at).collect();
         let with = |action| move |&digit: &usize| Work::Butterflies { digit, action };
         let mut work: Vec<_> = pass.load.staged.then_some(Work::Transfer(End::Input)).into_iter().collect();
         if pass.convolves() {

@@ -39,7 +39,7 @@ pub fn write<'a>(shop: &Workshop<'a>, end: End) {
         let column = shop.columns.any(number.clone());
         let (cell, point) = (shop.natural_cell(number, &parts, end), Point { parts, loops: column.loops });
         // Beyond the chirp's window lies padding, which has no address and whose cells no stage touches.
-        let inside = pass.access(end).chirp.as_ref().map_or(ALWAYS, |(it, _)| point.value(&it.index).below(it.len));
+        let inside = pass.access(end).chirp.as_ref().map_or(ALWAYS, |(window, _)| point.is_within(window));
         ((cell, point), shop.context.body.both(column.exists, inside))
     };
     type Job<'a> = (Index<'a>, Point<'a>);

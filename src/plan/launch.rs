@@ -121,8 +121,9 @@ impl Setting<'_> {
             Some(pass)
         };
         let mut passes = recipe.passes.iter().enumerate().map(shape).collect::<Option<Vec<_>>>()?;
+        let chains: Vec<_> = passes.iter().map(|pass| self.chains(pass)).collect();
         let tilings: Vec<_> =
-            passes.iter().map(|pass| Tiling::new(pass, &self.chains(pass), threads, budget)).collect();
+            passes.iter().zip(&chains).map(|(pass, it)| Tiling::new(pass, it, threads, budget)).collect();
         let Schedule { groups, fusion, seconds } = self.schedule(&tilings, threads, resident, chunk)?;
 
         let (count, last) = (self.outline.count, passes.len() - 1);
@@ -136,7 +137,7 @@ impl Setting<'_> {
                 }
             }
             let is_consumed = at > 0 && at == last && self.outline.ends_segment && self.pieces.scratch > 0;
-            if is_consumed && self.chains(pass)[0].takes_whole_lines(pass) {
+            if is_consumed && chains[at][0].takes_whole_lines(pass) {
                 pass.load.reuse = Reuse::Consumed;
             }
             if fusion.is_none() {

@@ -50,12 +50,9 @@ fn with_radices(outline: &Pass, radices: &[Vec<u64>], budget: &Budget) -> Option
 }
 
 fn must_stage(pass: &Pass, end: End) -> bool {
-    let moving = pass.stages.iter().filter(|stage| pass.parts[stage.part].method != Method::Carry).count();
     // Only a barrier keeps the stores of one butterfly from the carried points of another.
-    let needs_barrier = end == End::Output && moving == 1 && pass.stages.len() > 1;
-    needs_barrier
-        || pass.parts[0].method == Method::Rader
-        || pass.mirror.as_ref().is_some_and(|mirror| mirror.end == end)
+    let needs_barrier = end == End::Output && pass.moving_stages().count() == 1 && pass.stages.len() > 1;
+    needs_barrier || pass.parts[0].method == Method::Rader || pass.mirror_at(end).is_some()
 }
 
 /// Sets the ends that go through local memory. Where both do, a CPU takes the columns as one vector if it can.
@@ -125,7 +122,6 @@ pub fn explore(
     mut visit: impl FnMut(&Pass, &[Vec<u64>], &[u32]),
 ) {
     let ends = [End::Input, End::Output];
-
     let columns = outline.unit_columns();
     for radices in radix_choices(outline, budget, effort) {
         let Some(mut pass) = with_radices(outline, &radices, budget) else { continue };

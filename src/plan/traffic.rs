@@ -126,7 +126,7 @@ impl Chain {
 
     /// The contiguous bytes of one access by the stage at this end.
     fn direct_run(&self, pass: &Pass) -> u64 {
-        let mut stages = pass.stages.iter().filter(|stage| pass.parts[stage.part].method != Method::Carry);
+        let mut stages = pass.moving_stages().map(|(_, stage)| stage);
         let is_first = pass.convolves() || (self.end == End::Input) != (pass.parts[0].method == Method::Backward);
         self.run(pass, if is_first { stages.next() } else { stages.next_back() }).0
     }
@@ -158,7 +158,7 @@ impl Chain {
         let request = if pass.access(self.end).staged { run } else { self.direct_run(pass) };
         let points = pass.parts.iter().map(|part| part.len).product::<u64>() * pass.width * pass.sides();
         // Mirror images run downward from one past a multiple of the width.
-        let steps = if pass.sides() == 2 || pass.mirror.as_ref().is_some_and(|mirror| mirror.end == self.end) {
+        let steps = if pass.sides() == 2 || pass.mirror_at(self.end).is_some() {
             self.element_bytes
         } else {
             self.grain * self.element_bytes

@@ -34,7 +34,7 @@ pub struct Job {
 
 /// Shows `visit` the job of each phase.
 pub fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
-    let stages = pass.stages.iter().enumerate().filter(|(_, stage)| pass.parts[stage.part].method != Method::Carry);
+    let stages = pass.moving_stages();
     let (count, convolves) = (stages.clone().count(), pass.convolves());
     for (rank, (at, stage)) in stages.enumerate() {
         let (part, points) = (&pass.parts[stage.part], stage.radix as f64);
