@@ -27,6 +27,21 @@ pub enum Error {
     /// An OpenCL call failed with the given status.
     #[error("{call} failed with OpenCL status {status}")]
     Driver { call: &'static str, status: i32 },
+    /// There is no NVIDIA driver or device, or the context has ended.
+    #[error("CUDA is not available: {0}")]
+    NoCuda(String),
+    /// NVIDIA's run-time compiler was not found.
+    #[error("NVRTC is not available: {0}. Install it, or name its file in MORPHOFFT_NVRTC")]
+    NoNvrtc(String),
+    /// A call of NVIDIA's driver, or of NVRTC, failed with the given status.
+    #[error("{call} failed with CUDA status {status}")]
+    Cuda { call: &'static str, status: i32 },
+}
+
+impl Error {
+    pub(crate) fn from_compiler_log(log: &[u8]) -> Self {
+        Self::Compile(String::from_utf8_lossy(log).trim_end_matches(['\0', '\n']).into())
+    }
 }
 
 pub type Result<T> = std::result::Result<T, Error>;

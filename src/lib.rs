@@ -1,4 +1,4 @@
-//! Fast Fourier transforms from OpenCL kernels generated at run time.
+//! Fast Fourier transforms from kernels that are generated at run time, for OpenCL and CUDA.
 
 pub mod capi;
 mod codegen;
@@ -13,9 +13,12 @@ mod problem;
 mod threads;
 mod tuning;
 
-pub use engine::{Call, Engine, Options, Transform, default_cache_folder, kernel_sources};
+pub use engine::{
+    Call, CudaBuffer, CudaCall, CudaEngine, CudaTransform, Engine, Options, Transform, default_cache_folder,
+    kernel_sources,
+};
 pub use error::{Error, Result};
 pub use limits::Limits;
 pub use plan::{Plan, Recipe, Route};
-pub use problem::{Axis, Callback, Direction, End, Layout, Precision, Problem, Side};
+pub use problem::{Axis, Callback, Direction, End, Format, Layout, Precision, Problem, Side};
 pub use tuning::{Tuning, default_tuning_file};

@@ -1,4 +1,13 @@
-//! What the planner knows of a device.
+//! What the planner and the generator know of a device.
+
+/// The language that a device compiles.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    OpenCl,
+    /// OpenCL C that may hold NVIDIA's assembly.
+    NvidiaOpenCl,
+    Cuda,
+}
 
 /// A device's limits and abilities. Tests narrow or swap them to reach every form of kernel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]

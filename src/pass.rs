@@ -3,7 +3,7 @@
 //! A pass gives each work-group a *tile*: all points of its [`Part`]s, for `width` neighbouring *columns*.
 //! Columns are numbered through the pass's loops. A part is a factor of one axis's length.
 
-use crate::problem::End;
+use crate::problem::{End, Format};
 
 /// A number that each point of a pass has. A part's counts points on loading, and results on storing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,6 +145,7 @@ pub struct Mirror {
 pub struct Access {
     pub buffer: Buffer,
     pub storage: Storage,
+    pub format: Format,
     pub offset: u64,
     pub address: Form,
     pub reuse: Reuse,

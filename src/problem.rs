@@ -44,13 +44,27 @@ impl Layout {
     pub fn buffers(self) -> usize {
         if self == Self::Planar { 2 } else { 1 }
     }
+}
 
-    /// Bytes that one element takes in each of its buffers.
-    pub fn element_bytes(self, precision: Precision) -> u64 {
-        match self {
-            Self::Interleaved => precision.complex_bytes(),
-            Self::Planar | Self::Real => precision.real_bytes(),
-        }
+/// How each real of a side is stored. Arithmetic, and all that lies between passes, has the problem's precision.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Format {
+    /// In the problem's precision.
+    #[default]
+    Native,
+    /// IEEE 754's 16 bits.
+    Half,
+    /// The upper 16 bits of single precision.
+    BFloat16,
+}
+
+impl Format {
+    pub fn is_native(&self) -> bool {
+        *self == Self::Native
+    }
+
+    pub fn real_bytes(self, precision: Precision) -> u64 {
+        if self.is_native() { precision.real_bytes() } else { 2 }
     }
 }
 
@@ -75,14 +89,23 @@ pub struct Callback {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Side {
     pub layout: Layout,
+    #[serde(default, skip_serializing_if = "Format::is_native")]
+    pub format: Format,
     /// Elements before the first one used.
     pub offset: u64,
     pub callback: Option<Callback>,
 }
 
+impl Side {
+    /// Bytes that one element takes in each of its buffers.
+    pub fn element_bytes(&self, precision: Precision) -> u64 {
+        self.format.real_bytes(precision) * if self.layout == Layout::Interleaved { 2 } else { 1 }
+    }
+}
+
 impl From<Layout> for Side {
     fn from(layout: Layout) -> Self {
-        Self { layout, offset: 0, callback: None }
+        Self { layout, format: Format::Native, offset: 0, callback: None }
     }
 }
 
@@ -154,7 +177,7 @@ impl Problem {
 
     /// The bytes that each of a side's buffers must have.
     pub fn bytes(&self, end: End) -> u64 {
-        self.span(end).saturating_mul(self.side(end).layout.element_bytes(self.precision))
+        self.span(end).saturating_mul(self.side(end).element_bytes(self.precision))
     }
 
     /// Refuses what is no transform, whatever the device.
@@ -168,6 +191,14 @@ impl Problem {
         }
         if self.in_place && self.input.layout.buffers() != self.output.layout.buffers() {
             return invalid("in place, both sides must be planar or neither");
+        }
+        if self.in_place && self.input.format.is_native() != self.output.format.is_native() {
+            return invalid("in place, both sides must be stored in 16 bits or neither");
+        }
+        let is_narrow = |side: &&Side| !side.format.is_native();
+        let mut narrow = [&self.input, &self.output].into_iter().filter(is_narrow);
+        if narrow.any(|side| self.precision == Precision::Double || side.callback.is_some()) {
+            return invalid("a side that is stored in 16 bits needs single precision, and no callback");
         }
         let points = self.extents(End::Input).fold(1u64, |points, (len, _)| points.saturating_mul(len));
         for end in [End::Input, End::Output] {

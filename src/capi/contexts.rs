@@ -1,7 +1,7 @@
 //! The engines of each OpenCL context, shared by all of its plans.
 
 use super::opencl::Device;
-use crate::device::Context;
+use crate::device::opencl::Context;
 use crate::{Engine, Result};
 use opencl3::types::cl_context;
 use parking_lot::Mutex;

@@ -1,7 +1,7 @@
 //! What the C interfaces keep of their callers' OpenCL handles.
 
 use crate::Result;
-use crate::device::{self, Context, failed};
+use crate::device::opencl::{self, Context, failed};
 use opencl3::types::cl_command_queue;
 use std::ffi::c_void;
 
@@ -38,7 +38,7 @@ pub fn local_memory_bytes(device: Device) -> Result<u64> {
 /// A caller's queue with its device, borrowed for one call.
 #[derive(Clone, Copy)]
 pub struct Queue {
-    pub opencl: device::Queue,
+    pub opencl: opencl::Queue,
     pub device: Device,
 }
 
@@ -46,7 +46,7 @@ impl Queue {
     /// # Safety
     /// The queue must stay live for as long as the result is used.
     pub unsafe fn new(handle: cl_command_queue) -> Result<Self> {
-        let opencl = unsafe { device::Queue::borrow(handle) };
+        let opencl = unsafe { opencl::Queue::borrow(handle) };
         Ok(Self { opencl, device: Opaque(opencl.device()?) })
     }
 }

@@ -1,7 +1,7 @@
 //! One batch over several queues: how it is split, and how the shares are ordered.
 
 use super::opencl::Queue;
-use crate::device::Event;
+use crate::device::opencl::Event;
 use crate::{Call, End, Problem, Result, Transform};
 use std::sync::Arc;
 
@@ -45,7 +45,7 @@ fn transforms_keep_apart(problem: &Problem) -> bool {
         return true;
     }
     let first = Share { index: 0, count: batch.len }.of(problem);
-    let bytes = |end, elements: u64| elements.saturating_mul(problem.side(end).layout.element_bytes(problem.precision));
+    let bytes = |end, elements: u64| elements.saturating_mul(problem.side(end).element_bytes(problem.precision));
     let distance = bytes(End::Input, batch.input_stride);
     distance == bytes(End::Output, batch.output_stride)
         && first.bytes(End::Input).max(first.bytes(End::Output)) <= distance

@@ -7,7 +7,9 @@ use super::context::{Context, Parameter};
 use super::index::{Index, UNBOUNDED};
 use super::scalar::{Complex, Real};
 use crate::pass::{Access, Buffer, Fold, Reuse, Storage};
-use crate::problem::End;
+use crate::problem::{End, Format};
+
+use std::fmt::Display;
 
 /// One access of a pass.
 pub struct Memory<'a> {
@@ -29,7 +31,8 @@ impl<'a> Memory<'a> {
             Buffer::Side(End::Output) => (Parameter::Output(plane), ["output", "output_im"][plane]),
             Buffer::Scratch => (Parameter::Scratch, "scratch"),
         };
-        self.context.parameter(parameter, "GLOBAL real *", name)
+        let kind = if self.access.format.is_native() { "GLOBAL real *" } else { "GLOBAL ushort *" };
+        self.context.parameter(parameter, kind, name)
     }
 
     fn offset(&self) -> Index<'a> {
@@ -50,13 +53,27 @@ impl<'a> Memory<'a> {
     }
 
     fn pair_at(&self, at: &Index) -> String {
-        self.context.element("GLOBAL real2 *", self.buffer(0), at)
+        let kind = if self.access.format.is_native() { "GLOBAL real2 *" } else { "GLOBAL ushort2 *" };
+        self.context.element(kind, self.buffer(0), at)
     }
 
     fn real_at(&self, plane: usize, at: &Index) -> String {
-        // A handoff must not be served from a cache that another work-group cannot see.
-        let kind = if self.access.reuse == Reuse::Handoff { "GLOBAL volatile real *" } else { "GLOBAL real *" };
+        let kind = match self.access.reuse {
+            _ if !self.access.format.is_native() => "GLOBAL ushort *",
+            // A handoff must not be served from a cache that another work-group cannot see.
+            Reuse::Handoff => "GLOBAL volatile real *",
+            _ => "GLOBAL real *",
+        };
         self.context.element(kind, self.buffer(plane), at)
+    }
+
+    /// A value that goes `way`, from or to the stored format. `suffix` marks a pair.
+    fn converted(&self, way: &str, suffix: &str, value: impl Display) -> String {
+        match self.access.format {
+            Format::Native => value.to_string(),
+            Format::Half => format!("morpho_{way}_half{suffix}({value})"),
+            Format::BFloat16 => format!("morpho_{way}_bfloat16{suffix}({value})"),
+        }
     }
 
     /// Starts a load, which gives zero unless `condition` holds.
@@ -64,7 +81,8 @@ impl<'a> Memory<'a> {
         let (body, at) = (self.context.body, address + self.offset());
         let guarded = |kind: &str, load: String| body.guarded(kind, condition, load);
         let real = |plane, at: &Index<'a>| {
-            body.real(guarded("real", self.callback(at, "").unwrap_or_else(|| self.real_at(plane, at))).to_string())
+            let load = self.callback(at, "").unwrap_or_else(|| self.converted("from", "", self.real_at(plane, at)));
+            body.real(guarded("real", load).to_string())
         };
         if condition == Condition::Known(false) {
             return body.zero();
@@ -77,6 +95,7 @@ impl<'a> Memory<'a> {
             (Storage::Interleaved, None) => body.unpack(guarded(
                 "real2",
                 match self.access.reuse {
+                    _ if !self.access.format.is_native() => self.converted("from", "_pair", self.pair_at(&at)),
                     Reuse::Unknown => self.pair_at(&at),
                     Reuse::Never => format!("morpho_load_once(&{})", self.pair_at(&at)),
                     Reuse::Handoff | Reuse::Consumed => format!("morpho_load_handoff(&{})", self.pair_at(&at)),
@@ -89,7 +108,10 @@ impl<'a> Memory<'a> {
         let (body, at) = (self.context.body, address + self.offset());
         let real = |plane, at: &Index<'a>, value: Real| {
             let call = self.callback(at, &format!(", {value}"));
-            body.line(call.unwrap_or_else(|| format!("{} = {value}", self.real_at(plane, at))) + ";");
+            body.line(
+                call.unwrap_or_else(|| format!("{} = {}", self.real_at(plane, at), self.converted("to", "", value)))
+                    + ";",
+            );
         };
         match (self.access.storage, self.callback(&at, &format!(", {value}"))) {
             (Storage::Real, _) => real(0, &at, value.re),
@@ -103,8 +125,10 @@ impl<'a> Memory<'a> {
                 real(1, &at, value.im);
             }
             (Storage::Interleaved, None) => body.line(match self.access.reuse {
-                Reuse::Never => format!("morpho_store_once(&{}, {value});", self.pair_at(&at)),
-                _ => format!("{} = {value};", self.pair_at(&at)),
+                Reuse::Never if self.access.format.is_native() => {
+                    format!("morpho_store_once(&{}, {value});", self.pair_at(&at))
+                }
+                _ => format!("{} = {};", self.pair_at(&at), self.converted("to", "_pair", value)),
             }),
         }
     }
@@ -143,9 +167,9 @@ impl<'a> Memory<'a> {
 
     /// Whether each point is simply a pair of reals at its address.
     pub fn is_plain(&self) -> bool {
-        let Access { buffer, storage, window, fold, .. } = self.access;
+        let Access { buffer, storage, format, window, fold, .. } = self.access;
         let calls_back = matches!(buffer, Buffer::Side(end) if self.context.problem.side(*end).callback.is_some());
-        *storage == Storage::Interleaved && !calls_back && window.is_none() && fold.is_none()
+        *storage == Storage::Interleaved && format.is_native() && !calls_back && window.is_none() && fold.is_none()
     }
 
     pub fn discard(&self, point: &Point<'a>) {

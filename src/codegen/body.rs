@@ -119,10 +119,11 @@ impl Body {
 
     /// A load that happens here, or zero if `condition` is false.
     pub fn guarded(&self, kind: &str, condition: Condition, load: String) -> Var {
+        let zero = if kind == "real2" { "PAIR(0, 0)".into() } else { format!("({kind})0") };
         match condition {
-            Condition::Var(var) => self.declare(kind, format!("{var} ? {load} : ({kind})0")),
+            Condition::Var(var) => self.declare(kind, format!("{var} ? {load} : {zero}")),
             Condition::Known(true) => self.declare(kind, load),
-            Condition::Known(false) => self.declare(kind, format!("({kind})0")),
+            Condition::Known(false) => self.declare(kind, zero),
         }
     }
 

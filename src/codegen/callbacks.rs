@@ -31,7 +31,7 @@ pub fn call(context: &Context, end: End, buffers: &str, at: &str, value: &str) -
 /// The declaration of a callback's local memory, aligned for any type.
 pub fn local_memory(end: End, callback: &Callback) -> Option<String> {
     let (role, bytes) = (role(end), callback.local_bytes);
-    (bytes > 0).then(|| format!("LOCAL uchar {role}_local[{bytes}] __attribute__((aligned(128)));"))
+    (bytes > 0).then(|| format!("DECLARE_LOCAL uchar {role}_local[{bytes}] __attribute__((aligned(128)));"))
 }
 
 /// The head and the body of the function through which the kernel calls a callback.

@@ -1,4 +1,4 @@
-//! Turns a launch into OpenCL C. Pure: it knows neither the planner nor any device.
+//! Turns a launch into OpenCL C or CUDA. Pure: it knows neither the planner nor any device.
 
 mod access;
 mod banks;
@@ -11,6 +11,7 @@ mod index;
 mod mirror;
 mod scalar;
 mod schedule;
+mod source;
 mod stages;
 mod tables;
 mod tile;
@@ -20,29 +21,28 @@ mod vectors;
 mod workshop;
 
 pub use context::Parameter;
+pub use source::KERNEL_NAME;
 
+use crate::limits::Dialect;
 use crate::pass::{LARGEST_RADIX, Launch, Reuse};
-use crate::problem::{End, Precision, Problem};
+use crate::problem::{End, Problem};
 use body::{Body, Condition};
 use columns::Columns;
 use context::Context;
 use schedule::Assignment;
 use stages::Butterflies;
-use std::fmt::Write;
+
 use tables::Tables;
 use tile::{Phase, Tile, Work};
 use transfer::Sweep;
 use vectors::Vectors;
 use workshop::Workshop;
 
-pub const KERNEL_NAME: &str = "morpho_fft";
-
-const PRELUDE: &str = include_str!("../../kernels/prelude.cl");
-const LANES: &str = "typedef lanes morpho_unaligned __attribute__((aligned(sizeof(real))));";
-
 pub struct Kernel {
     pub source: String,
     pub parameters: Vec<Parameter>,
+    /// The local memory of the tile.
+    pub tile_bytes: u64,
     tables: Tables,
 }
 
@@ -53,7 +53,7 @@ impl Kernel {
     }
 }
 
-pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
+pub fn kernel(problem: &Problem, launch: &Launch, dialect: Dialect) -> Kernel {
     let body = Body::new(problem.precision);
     let tables = Tables::new(problem.precision).into();
     let context = Context { problem, launch, body: &body, parameters: Vec::new().into(), tables };
@@ -64,11 +64,11 @@ pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
         (tile, phases, cells)
     };
     let arranged: Vec<_> = launch.passes.iter().map(arrange).collect();
-    if let Some(cells) = arranged.iter().filter(|(_, phases, _)| phases.len() > 1).map(|(.., cells)| cells.count).max()
-    {
+    let cells = arranged.iter().filter(|(_, phases, _)| phases.len() > 1).map(|(.., cells)| cells.count).max();
+    if let Some(cells) = cells {
         body.line(match launch.passes[0].lanes {
-            1 => format!("LOCAL real2 tile[{cells}];"),
-            _ => format!("LOCAL lanes tile[{}];", 2 * (cells + LARGEST_RADIX)),
+            1 => format!("DECLARE_TILE(real2, {cells});"),
+            _ => format!("DECLARE_TILE(lanes, {});", 2 * (cells + LARGEST_RADIX)),
         });
     }
     callbacks::used(&context).filter_map(|(end, it)| callbacks::local_memory(end, it)).for_each(|it| body.line(it));
@@ -77,9 +77,10 @@ pub fn kernel(problem: &Problem, launch: &Launch) -> Kernel {
         let columns = Columns { context: &context, pass, unit, tile: number };
         write_phases(&Workshop { context: &context, pass, tile, cells, columns }, phases, near_end);
     });
-    let source = assemble(&context);
+    let source = source::assemble(&context, dialect);
+    let tile_bytes = cells.unwrap_or(0) * problem.precision.complex_bytes();
     let parameters = context.parameters.take().into_iter().map(|(parameter, _)| parameter).collect();
-    Kernel { source, parameters, tables: context.tables.into_inner() }
+    Kernel { source, parameters, tile_bytes, tables: context.tables.into_inner() }
 }
 
 fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], mut near_end: Option<String>) {
@@ -114,37 +115,4 @@ fn write_transfer(shop: &Workshop, end: End) {
     let is_served = vectors.as_ref().map_or(Condition::Known(false), |vectors| vectors.applies);
     vectors.inspect(|vectors| body.when(is_served, || vectors.write(&Sweep::new(shop, end))));
     body.when(body.not(is_served), || transfer::write(shop, end));
-}
-
-fn assemble(context: &Context) -> String {
-    let Context { problem, launch, .. } = context;
-    let (extension, real, ptx_type, ptx_register) = match problem.precision {
-        Precision::Single => ("", "float", "f32", 'f'),
-        Precision::Double => ("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", "double", "f64", 'd'),
-    };
-    let index = if launch.wide { "ulong" } else { "uint" };
-    let mut source = format!(
-        "{extension}#define real {real}\n#define real2 {real}2\n#define index_t {index}\n\
-         #define PTX_TYPE \"{ptx_type}\"\n#define PTX_REGISTER \"{ptx_register}\"\n{PRELUDE}\n"
-    );
-    if let lanes @ 2.. = launch.passes[0].lanes {
-        _ = writeln!(source, "#define lanes {real}{lanes}\n{LANES}");
-    }
-    source.push_str(&schedule::helpers(launch));
-    let defined = source.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
-    let undefine: String = defined.map(|name| format!("#undef {name}\n")).collect();
-    let wrappers: Vec<_> = callbacks::used(context).map(|(end, it)| callbacks::wrapper(context, end, it)).collect();
-    wrappers.iter().for_each(|(head, _)| _ = writeln!(source, "{head};"));
-    let parameters: Vec<_> = context.parameters.borrow().iter().map(|(_, declaration)| declaration.clone()).collect();
-    let (threads, parameters, body) = (launch.threads, parameters.join(", "), context.body.take_text());
-    _ = writeln!(source, "KERNEL({threads}) {KERNEL_NAME}({parameters}) {{\n{body}}}");
-    if !wrappers.is_empty() {
-        let mut texts: Vec<_> = callbacks::used(context).map(|(_, callback)| &callback.source).collect();
-        texts.dedup();
-        source.push_str(&undefine);
-        // The line numbers in a compiler's log then count from the start of the callback.
-        texts.iter().for_each(|text| _ = writeln!(source, "#line 1\n{text}\n"));
-        wrappers.iter().for_each(|(head, body)| _ = writeln!(source, "{head} {body}"));
-    }
-    source
 }

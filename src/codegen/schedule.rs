@@ -39,7 +39,7 @@ pub fn write<'a>(context: &Context<'a>, run: impl Fn(Assignment<'a>)) {
     let counters = context.parameter(Parameter::Counters, "GLOBAL uint *", "counters");
     let [units, groups] = [("units", launch.units()), ("groups", launch.groups)]
         .map(|(name, value)| context.argument(name, value, 1 << 30));
-    body.line("LOCAL uint held[PASSES], jobs[2];");
+    body.line("DECLARE_LOCAL uint held[PASSES], jobs[2];");
     body.line(format!("const morpho_board board = {{{counters}, {units}, {groups}, held}};"));
     body.line("if (ITEM == 0) jobs[0] = morpho_begin(board);");
     body.line("SYNC;");

@@ -194,8 +194,12 @@ impl Tables {
         start
     }
 
+    pub fn byte_count(&self) -> u64 {
+        self.end * self.precision.complex_bytes()
+    }
+
     pub fn bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity((self.end * self.precision.complex_bytes()) as usize);
+        let mut bytes = Vec::with_capacity(self.byte_count() as usize);
         for (table, start) in &self.placed {
             bytes.resize((start * self.precision.complex_bytes()) as usize, 0);
             table.pieces(self.precision).iter().for_each(|piece| bytes.extend_from_slice(piece));

@@ -1,138 +1,63 @@
-//! Compiles, allocates and launches through OpenCL. Knows nothing of FFTs.
+//! Compiles, allocates and launches, through OpenCL or CUDA. Knows nothing of FFTs.
 #![allow(unsafe_code)]
 
-mod api;
-mod buffer;
 mod cache;
-mod context;
-mod description;
-mod kernel;
+pub mod cuda;
 mod nvidia;
-mod program;
-mod queue;
-mod trial;
+pub mod opencl;
+mod programs;
 
-pub use api::failed;
-pub use buffer::{Buffer, BufferInfo};
 pub use cache::{DiskCache, cache_key};
-pub use context::Context;
-pub use kernel::{Kernel, Scalar};
-pub use queue::{Event, OwnedQueue, Progress, Queue};
 
+use crate::limits::Dialect;
 use crate::{Error, Limits, Result};
-use blake3::Hash;
-use description::Description;
-use lru::LruCache;
-use nvidia::Capability;
-use opencl3::types::{cl_context, cl_device_id};
-use parking_lot::Mutex;
-use program::Program;
-use std::ffi::{CStr, CString};
-use std::num::NonZeroUsize;
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::ffi::{CString, c_void};
 
-const PROGRAMS_KEPT: NonZeroUsize = NonZeroUsize::new(128).unwrap();
+/// The handle of an OpenCL buffer, or a CUDA device pointer.
+pub type Memory = *mut c_void;
 
-/// Locked while its program compiles, so that threads which want the same source compile it once.
-type ProgramSlot = Arc<Mutex<Option<Program>>>;
-
-/// One device of one context, with the programs recently built for it.
-pub struct Device {
-    /// The handle's address, which unlike a pointer may cross threads.
-    id: usize,
-    description: Description,
-    programs: Mutex<LruCache<Hash, ProgramSlot>>,
-    disk: DiskCache,
-    context: Context,
+/// A kernel argument that is no buffer.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Scalar {
+    Bits32(u32),
+    Bits64(u64),
 }
 
-impl Device {
-    /// # Safety
-    /// Both handles must be live, and the device must belong to the context.
-    pub unsafe fn new(context: cl_context, id: cl_device_id, cache_folder: Option<PathBuf>) -> Result<Self> {
-        let mut device = Self {
-            context: unsafe { Context::retain(context) }?,
-            id: id as usize,
-            description: Description::of(id)?,
-            programs: Mutex::new(LruCache::new(PROGRAMS_KEPT)),
-            disk: DiskCache(cache_folder),
-        };
-        if let Some(capability) = device.description.nvidia {
-            device.description.limits.local_bytes = trial::usable_local_bytes(&device, capability.local_sizes());
-        }
-        Ok(device)
-    }
+/// A kernel to build.
+#[derive(Default)]
+pub struct Source<'a> {
+    pub text: &'a str,
+    pub name: &'a str,
+    /// Unless zero, a cap on the registers of each work-item, where the compiler has a way to set one.
+    pub registers: u32,
+    /// The local memory that CUDA must provide at each launch, because the text cannot declare it.
+    pub tile_bytes: u64,
+}
 
-    pub fn id(&self) -> cl_device_id {
-        self.id as cl_device_id
-    }
+/// What baking needs of one device of one context.
+pub trait Backend: Send + Sync {
+    type Kernel: Arguments + Send;
+    type Buffer: Send + Sync;
 
-    pub fn context(&self) -> &Context {
-        &self.context
-    }
-
-    pub fn disk(&self) -> &DiskCache {
-        &self.disk
-    }
-
-    pub fn name(&self) -> &str {
-        &self.description.name
-    }
-
-    pub fn limits(&self) -> Limits {
-        self.description.limits
-    }
-
-    /// A new instance of the kernel `name` in `source`. A nonzero `registers` caps those of
-    /// each work-item, where the compiler has a way to.
-    pub fn kernel(&self, source: &str, name: &str, registers: u32) -> Result<Kernel> {
-        let options = match (self.description.nvidia, registers) {
-            (None, _) => String::new(),
-            (Some(Capability(major, minor)), 0) => format!("-DMORPHO_PTX={major}{minor}"),
-            (Some(Capability(major, minor)), _) => {
-                format!("-DMORPHO_PTX={major}{minor} -cl-nv-maxrregcount={registers}")
-            }
-        };
-        static BUILDING: Mutex<()> = Mutex::new(());
-        let _turn = (!self.description.builds_in_parallel).then(|| BUILDING.lock());
-        let key = cache_key(&[&self.description.identity, &options, source]);
-        let slot = self.programs.lock().get_or_insert(key, ProgramSlot::default).clone();
-        let mut slot = slot.lock();
-        let program = match &mut *slot {
-            Some(program) => program,
-            empty => empty.insert(self.program(&key, source, &c_string(&options)?)?),
-        };
-        Kernel::new(program, &c_string(name)?)
-    }
-
+    fn name(&self) -> &str;
+    fn limits(&self) -> Limits;
+    fn dialect(&self) -> Dialect;
+    fn disk(&self) -> &DiskCache;
+    /// A new instance of a kernel, with arguments of its own.
+    fn kernel(&self, source: &Source) -> Result<Self::Kernel>;
     /// The most work-items that a group of this kernel can have.
-    pub fn group_size_limit(&self, kernel: &Kernel) -> Result<u32> {
-        // NVIDIA's driver answers 256 for every kernel.
-        if self.description.nvidia.is_some() {
-            return Ok(self.limits().group_size);
-        }
-        Ok(kernel.group_size_limit(self.id())?.try_into().unwrap_or(u32::MAX))
-    }
+    fn group_size_limit(&self, kernel: &Self::Kernel) -> Result<u32>;
+    /// A buffer that kernels only read. It is filled on return, and no caller's queue is touched.
+    fn constant(&self, contents: &[u8]) -> Result<Self::Buffer>;
+    fn memory(buffer: &Self::Buffer) -> Memory;
+}
 
-    fn program(&self, key: &Hash, source: &str, options: &CStr) -> Result<Program> {
-        let stored = self.disk.load(key);
-        if let Some(binary) = stored.as_ref().filter(|binary| !binary.is_empty()) {
-            // SAFETY: the checksum shows that we stored this, under a key that names the device and driver.
-            if let Ok(program) = unsafe { Program::from_binary(&self.context, self.id(), binary, options) } {
-                return Ok(program);
-            }
-        }
-        let program = Program::from_source(&self.context, self.id(), source, options)?;
-        if self.description.is_pocl && stored.is_none() {
-            // To give a binary, PoCL compiles the kernel once more, in a form that it then does not run.
-            // An empty entry puts that off until the same source is wanted again.
-            self.disk.store(key, &[]);
-        } else if let Some(binary) = self.disk.0.as_ref().and_then(|_| program.binary(self.id())) {
-            self.disk.store(key, &binary);
-        }
-        Ok(program)
-    }
+/// A kernel keeps its arguments until they are set again.
+pub trait Arguments {
+    /// # Safety
+    /// The memory must be null, or live until the launches that use it have been queued.
+    unsafe fn set_buffer(&mut self, index: usize, buffer: Memory) -> Result<()>;
+    fn set_scalar(&mut self, index: usize, value: Scalar) -> Result<()>;
 }
 
 fn c_string(text: &str) -> Result<CString> {

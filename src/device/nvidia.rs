@@ -1,16 +1,21 @@
-//! What NVIDIA's GPUs have but their OpenCL driver does not report.
+//! What follows from the compute capability of an NVIDIA GPU.
 
 /// A compute capability: major, then minor.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Capability(pub u32, pub u32);
 
 impl Capability {
+    /// As compilers name it: 90 for 9.0.
+    pub fn number(self) -> u32 {
+        10 * self.0 + self.1
+    }
+
     /// From Volta on, a waiting work-item cannot starve the others, and PTX has scoped fences.
     pub fn groups_can_wait(self) -> bool {
         self >= Self(7, 0)
     }
 
-    /// A low estimate of the L2 cache; the driver reports the sum of the L1 caches.
+    /// A low estimate of the L2 cache; OpenCL reports the sum of the L1 caches.
     /// Going by compute units also covers cut-down chips and partitions of a GPU.
     pub fn cache_bytes(self, compute_units: u32) -> u64 {
         let (kib_per_unit, most_mib) = match self {

@@ -2,9 +2,9 @@
 
 use super::compiled::Compiled;
 use super::recipes;
-use crate::device::Device;
+use crate::device::Backend;
 use crate::plan::{Plan, Recipe, Route};
-use crate::{Error, Limits, Problem, Result};
+use crate::{Error, Limits, Problem, Result, Tuning};
 use lru::LruCache;
 use parking_lot::Mutex;
 use std::num::NonZeroUsize;
@@ -13,6 +13,17 @@ use std::sync::Arc;
 const PLANS_KEPT: NonZeroUsize = NonZeroUsize::new(64).unwrap();
 /// The device memory that kept plans may hold, the newest aside.
 const TABLE_BYTES_KEPT: u64 = 64 << 20;
+
+/// Choices that change how a problem is solved, never its result.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Options {
+    /// Plan for these limits, not the device's own.
+    pub limits: Option<Limits>,
+    /// Prefer a slower plan that needs no scratch.
+    pub avoid_scratch: bool,
+    /// Follow this recipe, not the planner's choice. The bake fails if it does not fit.
+    pub recipe: Option<Recipe>,
+}
 
 /// All that decides a plan.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -23,17 +34,41 @@ pub struct Request {
     pub recipe: Option<Recipe>,
 }
 
-pub struct Baker {
-    recent: Mutex<LruCache<Request, Arc<Compiled>>>,
-    pub device: Device,
+pub struct Baker<D: Backend> {
+    recent: Mutex<LruCache<Request, Arc<Compiled<D>>>>,
+    pub device: D,
 }
 
-impl Baker {
-    pub fn new(device: Device) -> Self {
+impl<D: Backend> Baker<D> {
+    pub fn new(device: D) -> Self {
         Self { recent: Mutex::new(LruCache::new(PLANS_KEPT)), device }
     }
 
-    pub fn bake(&self, request: &Request) -> Result<Arc<Compiled>> {
+    /// Attempts the request that the options and the tuning file make, and says which one that was.
+    pub fn follow<T>(
+        &self,
+        tuning: &Tuning,
+        problem: &Problem,
+        options: &Options,
+        attempt: impl Fn(&Request) -> Result<T>,
+    ) -> Result<(T, Request)> {
+        let request = Request {
+            problem: problem.clone(),
+            limits: options.limits.unwrap_or_else(|| self.device.limits()),
+            route: if options.avoid_scratch { Route::AvoidScratch } else { Route::Direct },
+            recipe: options.recipe.clone(),
+        };
+        // A stored recipe is only advice: another version or driver may no longer be able to follow it.
+        if let Some(recipe) = tuning.recipe(problem).filter(|_| *options == Options::default()) {
+            let tuned = Request { recipe: Some(recipe.clone()), ..request.clone() };
+            if let Ok(outcome) = attempt(&tuned) {
+                return Ok((outcome, tuned));
+            }
+        }
+        Ok((attempt(&request)?, request))
+    }
+
+    pub fn bake(&self, request: &Request) -> Result<Arc<Compiled<D>>> {
         if let Some(compiled) = self.recent.lock().get(request) {
             return Ok(compiled.clone());
         }
@@ -55,7 +90,7 @@ impl Baker {
     }
 
     /// Plans again, for smaller work-groups, while a built kernel cannot run in those of its launch.
-    fn compile(&self, request: &Request) -> Result<Compiled> {
+    fn compile(&self, request: &Request) -> Result<Compiled<D>> {
         let mut limits = request.limits;
         loop {
             let compiled = Compiled::new(&self.device, self.plan(request, &limits)?)?;
@@ -67,7 +102,7 @@ impl Baker {
         }
     }
 
-    fn plan(&self, Request { problem, route, recipe, .. }: &Request, limits: &Limits) -> Result<Plan> {
+    pub fn plan(&self, Request { problem, route, recipe, .. }: &Request, limits: &Limits) -> Result<Plan> {
         match recipe {
             Some(recipe) => Plan::from_recipe(problem, limits, *route, recipe),
             None => recipes::choose(self.device.disk(), problem, limits, *route),

@@ -1,36 +1,43 @@
-//! A plan's kernels and tables on the device, and their launches.
+//! A plan's kernels and tables on a device, and their arguments.
 
-use super::call::Call;
 use crate::codegen::{self, KERNEL_NAME, Parameter};
-use crate::device::{Buffer, Device, Event, Kernel, Queue, Scalar};
+use crate::device::{Arguments, Backend, Memory, Scalar, Source};
 use crate::pass::Launch;
 use crate::plan::Plan;
 use crate::{Direction, End, Precision, Problem, Result, threads};
-use opencl3::types::cl_mem;
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
 /// Holds no scratch, so that keeping it for a later bake costs little memory.
-pub struct Compiled {
+pub struct Compiled<D: Backend> {
     pub plan: Plan,
     pub table_bytes: u64,
     /// A work-group size that every kernel allows, if some launch asks for more than its own does.
     pub exceeded_group_size: Option<u32>,
-    /// Locked from setting the arguments to the last launch.
-    steps: Mutex<Vec<Step>>,
+    steps: Mutex<Vec<Step<D>>>,
 }
 
 /// One launch.
-struct Step {
-    kernel: Kernel,
+pub struct Step<D: Backend> {
+    pub kernel: D::Kernel,
+    pub grid: (u64, u32),
     parameters: Vec<Parameter>,
-    grid: (u64, u32),
     group_size_limit: u32,
-    _tables: Option<Buffer>,
+    _tables: Option<D::Buffer>,
     table_bytes: u64,
 }
 
-impl Compiled {
-    pub fn new(device: &Device, plan: Plan) -> Result<Self> {
+/// What one run works on. Of each pair, the first is the input's.
+pub struct Operands {
+    pub direction: Direction,
+    pub scale: f64,
+    pub sides: [[Memory; 2]; 2],
+    pub scratch: Memory,
+    pub counters: Memory,
+    pub callback_data: [Memory; 2],
+}
+
+impl<D: Backend> Compiled<D> {
+    pub fn new(device: &D, plan: Plan) -> Result<Self> {
         let steps = threads::map(plan.launches(), &|launch| Step::new(device, plan.problem(), launch));
         let steps = steps.into_iter().collect::<Result<Vec<_>>>()?;
         let too_wide = steps.iter().filter(|step| step.grid.1 > step.group_size_limit);
@@ -42,42 +49,33 @@ impl Compiled {
         })
     }
 
-    /// Queues every launch, and returns the last one's event if `call` wants it.
+    /// Sets all arguments before any launch, so that a refused one leaves nothing queued.
+    /// They stay set for as long as the result is held.
     ///
     /// # Safety
-    /// The handles must be live, and the buffers must suit the plan.
-    pub unsafe fn launch(&self, call: &Call, counters: cl_mem, in_order: bool) -> Result<Option<Event>> {
+    /// The memory must be live, and must suit the plan.
+    pub unsafe fn prepare(&self, operands: &Operands) -> Result<MutexGuard<'_, Vec<Step<D>>>> {
         let mut steps = self.steps.lock();
-        // A refused argument must leave nothing queued.
-        for step in steps.iter_mut() {
-            unsafe { step.set_arguments(self.plan.problem(), call, counters) }?;
-        }
-        let queue = unsafe { Queue::borrow(call.queue) };
-        let mut event: Option<Event> = None;
-        for (index, step) in steps.iter().enumerate() {
-            let previous = event.as_ref().map(Event::get);
-            let wait = if index == 0 { call.wait } else { previous.as_slice() };
-            let want_event = if index + 1 == steps.len() { call.want_event } else { !in_order };
-            event = unsafe { step.kernel.launch(queue, step.grid, wait, want_event) }?;
-        }
-        Ok(event)
+        steps.iter_mut().try_for_each(|step| unsafe { step.set_arguments(self.plan.problem(), operands) })?;
+        Ok(steps)
     }
 }
 
-impl Step {
-    fn new(device: &Device, problem: &Problem, launch: &Launch) -> Result<Self> {
-        let code = codegen::kernel(problem, launch);
-        let compile = || device.kernel(&code.source, KERNEL_NAME, launch.registers);
+impl<D: Backend> Step<D> {
+    fn new(device: &D, problem: &Problem, launch: &Launch) -> Result<Self> {
+        let code = codegen::kernel(problem, launch, device.dialect());
+        let source =
+            Source { text: &code.source, name: KERNEL_NAME, registers: launch.registers, tile_bytes: code.tile_bytes };
         let tables_at = code.parameters.iter().position(|parameter| matches!(parameter, Parameter::Tables));
         let (kernel, contents) = match tables_at {
-            Some(_) => threads::join(compile, || code.table_bytes()),
-            None => (compile(), Vec::new()),
+            Some(_) => threads::join(|| device.kernel(&source), || code.table_bytes()),
+            None => (device.kernel(&source), Vec::new()),
         };
         let mut kernel = kernel?;
-        let tables = (!contents.is_empty()).then(|| Buffer::constant(device.context(), &contents)).transpose()?;
+        let tables = (!contents.is_empty()).then(|| device.constant(&contents)).transpose()?;
         if let Some(index) = tables_at {
             // SAFETY: the step keeps the buffer for as long as the kernel.
-            unsafe { kernel.set_buffer(index, tables.as_ref().map_or(std::ptr::null_mut(), Buffer::get)) }?;
+            unsafe { kernel.set_buffer(index, tables.as_ref().map_or(std::ptr::null_mut(), D::memory)) }?;
         }
         Ok(Self {
             group_size_limit: device.group_size_limit(&kernel)?,
@@ -89,26 +87,26 @@ impl Step {
         })
     }
 
-    unsafe fn set_arguments(&mut self, problem: &Problem, call: &Call, counters: cl_mem) -> Result<()> {
+    unsafe fn set_arguments(&mut self, problem: &Problem, operands: &Operands) -> Result<()> {
         let real = |value: f64| match problem.precision {
             Precision::Single => Scalar::Bits32((value as f32).to_bits()),
             Precision::Double => Scalar::Bits64(value.to_bits()),
         };
-        let forward = problem.real_end().map_or(call.direction == Direction::Forward, |end| end == End::Input);
-        let output = if problem.in_place { call.input } else { call.output };
+        let forward = problem.real_end().map_or(operands.direction == Direction::Forward, |end| end == End::Input);
+        let (input, output) = (operands.sides[0], operands.sides[usize::from(!problem.in_place)]);
         let kernel = &mut self.kernel;
         for (index, &parameter) in self.parameters.iter().enumerate() {
             let mut set_buffer = |buffer| unsafe { kernel.set_buffer(index, buffer) };
             match parameter {
-                Parameter::Input(plane) => set_buffer(call.input[plane]),
+                Parameter::Input(plane) => set_buffer(input[plane]),
                 Parameter::Output(plane) => set_buffer(output[plane]),
-                Parameter::Scratch => set_buffer(call.scratch),
-                Parameter::Counters => set_buffer(counters),
-                Parameter::LoadData => set_buffer(call.load_data),
-                Parameter::StoreData => set_buffer(call.store_data),
+                Parameter::Scratch => set_buffer(operands.scratch),
+                Parameter::Counters => set_buffer(operands.counters),
+                Parameter::LoadData => set_buffer(operands.callback_data[0]),
+                Parameter::StoreData => set_buffer(operands.callback_data[1]),
                 Parameter::Tables => Ok(()),
                 Parameter::Sign => kernel.set_scalar(index, real(if forward { 1.0 } else { -1.0 })),
-                Parameter::Scale => kernel.set_scalar(index, real(call.scale)),
+                Parameter::Scale => kernel.set_scalar(index, real(operands.scale)),
                 Parameter::Number(number) => kernel.set_scalar(index, Scalar::Bits64(number)),
             }?;
         }

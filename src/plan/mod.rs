@@ -23,7 +23,7 @@ mod traffic;
 pub use recipe::Recipe;
 pub use segment::Route;
 
-use crate::pass::{Buffer, Launch, Pass};
+use crate::pass::{Buffer, LINE_BYTES, Launch, Pass};
 use crate::{End, Error, Limits, Precision, Problem, Result};
 use budget::Budget;
 use cut::Cut;
@@ -175,6 +175,11 @@ impl Plan {
     /// The zeroed memory through which work-groups wait for each other.
     pub fn counter_bytes(&self) -> u64 {
         4 * self.launches.iter().map(Launch::counters).max().unwrap_or(0)
+    }
+
+    /// One block of memory for both the scratch and the counters, which start on a cache line at its end.
+    pub fn work_bytes(&self) -> u64 {
+        self.scratch_bytes.next_multiple_of(LINE_BYTES) + self.counter_bytes()
     }
 
     /// Whether the output holds unfinished values between passes.

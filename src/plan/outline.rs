@@ -196,6 +196,7 @@ impl<'a> Writer<'a> {
         Access {
             buffer: place.buffer,
             storage: place.storage,
+            format: place.format,
             offset: place.offset,
             address,
             reuse: Reuse::Unknown,

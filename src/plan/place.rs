@@ -1,12 +1,13 @@
 //! Where the data lies between passes.
 
 use crate::pass::{Buffer, Storage};
-use crate::problem::{End, Layout, Problem};
+use crate::problem::{End, Format, Layout, Problem};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Place {
     pub buffer: Buffer,
     pub storage: Storage,
+    pub format: Format,
     /// One for each dimension: the problem's axes, and then its loops.
     pub strides: Vec<u64>,
     pub offset: u64,
@@ -24,7 +25,7 @@ impl Place {
         };
         // Nothing bounds the stride of a single element.
         let strides = problem.extents(end).map(|(len, stride)| if len > 1 { stride } else { 1 }).collect();
-        Self { buffer: Buffer::Side(end), storage, strides, offset: side.offset, reusable }
+        Self { buffer: Buffer::Side(end), storage, format: side.format, strides, offset: side.offset, reusable }
     }
 
     /// Scratch from `offset` on, without gaps, with its dimensions nested like this place's.
@@ -36,7 +37,14 @@ impl Place {
             strides[dim] = stride;
             stride *= lens[dim];
         }
-        Self { buffer: Buffer::Scratch, storage: Storage::Interleaved, strides, offset, reusable: true }
+        Self {
+            buffer: Buffer::Scratch,
+            storage: Storage::Interleaved,
+            format: Format::Native,
+            strides,
+            offset,
+            reusable: true,
+        }
     }
 
     /// Reads neighbouring reals of the first dimension as one complex value.

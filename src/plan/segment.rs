@@ -106,7 +106,8 @@ pub fn segments(problem: &Problem, route: Route, padded_above: u64) -> Vec<Segme
     let tasks = tasks(problem, padded_above);
     let complex_end = halved_end(problem).unwrap_or(End::Output);
     let stored: Vec<_> = problem.extents(complex_end).map(|(len, _)| len).collect();
-    let readable = matches!(route, Route::Direct | Route::AvoidScratch) && problem.output.callback.is_none();
+    let keeps_values = problem.output.callback.is_none() && problem.output.format.is_native();
+    let readable = matches!(route, Route::Direct | Route::AvoidScratch) && keeps_values;
     let (input, output) = (Place::of(problem, End::Input, false), Place::of(problem, End::Output, readable));
     let (between, scratch_start) = match tasks.len() == 1 || readable && complex_end == End::Output {
         true => (output.clone(), 0),

@@ -132,7 +132,7 @@ fn data_bytes(problem: &Problem) -> u64 {
     let packed = |end| {
         let layout = problem.side(end).layout;
         let elements: u64 = problem.extents(end).map(|(len, _)| len).product();
-        elements * layout.element_bytes(problem.precision) * layout.buffers() as u64
+        elements * problem.side(end).element_bytes(problem.precision) * layout.buffers() as u64
     };
     packed(End::Input).max(packed(End::Output))
 }

@@ -89,7 +89,7 @@ impl Chain {
             None if access.window.is_some() || access.fold.as_ref().is_some_and(|it| it.residue.0.is_empty()) => 0.5,
             None => 1.0,
         };
-        let element_bytes = reals * precision.real_bytes();
+        let element_bytes = reals * access.format.real_bytes(precision);
         let span_bytes = span * element_bytes as f64;
         Self {
             end,

@@ -35,7 +35,7 @@ impl<'a> Comparer<'a> {
     /// Both buffers must have the workload's [`Workload::buffer_bytes`].
     pub fn distance(&self, workload: &Workload, found: &Buffer, known: &Buffer) -> Result<f64> {
         let problem = &workload.trial.problem;
-        let reals = problem.output.layout.element_bytes(problem.precision) / problem.precision.real_bytes();
+        let reals = problem.output.element_bytes(problem.precision) / problem.precision.real_bytes();
         let extents: Vec<_> = problem.extents(End::Output).collect();
         let (row_len, row_stride) = (extents[0].0, extents[1].1.max(extents[0].0));
         let mut launch = ExecuteKernel::new(&self.kernel);

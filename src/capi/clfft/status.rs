@@ -43,7 +43,7 @@ impl From<Error> for Failure {
             Error::InvalidBuffer(_) => CL_INVALID_MEM_OBJECT,
             Error::NoPlan(_) => CL_OUT_OF_RESOURCES,
             Error::Compile(_) => CL_BUILD_PROGRAM_FAILURE,
-            Error::NoOpenCl => CL_DEVICE_NOT_FOUND,
+            Error::NoOpenCl | Error::NoCuda(_) | Error::NoNvrtc(_) | Error::Cuda { .. } => CL_DEVICE_NOT_FOUND,
             Error::Driver { status, .. } => status,
         };
         Self { status, cause: error.to_string() }

@@ -50,7 +50,7 @@ impl Footprint {
             problem.bytes(end)
         };
         let buffer_bytes = needed.next_multiple_of(16) as usize + GUARD_BYTES;
-        let element_bytes = side.layout.element_bytes(problem.precision) as usize;
+        let element_bytes = side.element_bytes(problem.precision) as usize;
         let occupancy = occupancy(problem, end, buffer_bytes / element_bytes);
         let has_callback = side.callback.is_some();
         Self { buffers: side.layout.buffers(), buffer_bytes, element_bytes, occupancy, has_callback }

@@ -1,19 +1,6 @@
-// All that generated code needs of OpenCL C beyond plain C. `real`, `real2` and `index_t` are defined before it.
-// Under NVIDIA's driver, so is MORPHO_PTX, as ten times the compute capability.
-
-
-#define HELPER static inline
-#define GLOBAL __global
-#define LOCAL __local
-#define ITEM ((uint)get_local_id(0))
-#define GROUP ((index_t)get_group_id(0))
-#define PAIR(x, y) ((real2)(x, y))
-#define SYNC barrier(CLK_LOCAL_MEM_FENCE)
-#define SYNC_ALL barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+// Hints to the compiler and to the caches. Only NVIDIA's assembly has a way to give them.
 
 #ifdef MORPHO_PTX
-// With a required work-group size, NVIDIA's compiler would ignore the cap on registers.
-#define KERNEL(threads) __kernel void
 #define ROLLED _Pragma("unroll 1")
 #define DEFINE_LOAD(name, hint)                                                                                    \
     HELPER real2 name(GLOBAL const real2 *p) {                                                                     \
@@ -42,7 +29,6 @@ HELPER void morpho_discard(GLOBAL real2 *p) {
 #define morpho_discard(p) (void)(p)
 #endif
 #else
-#define KERNEL(threads) __kernel __attribute__((reqd_work_group_size(threads, 1, 1))) void
 #define ROLLED
 #define morpho_discard(p) (void)(p)
 #define morpho_load_once(p) (*(p))

@@ -1,7 +1,7 @@
 //! What a driver reports of its device.
 
 use super::api::failed;
-use super::nvidia::Capability;
+use crate::device::nvidia::Capability;
 use crate::{Limits, Result};
 use opencl3::device::{CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::platform::Platform;

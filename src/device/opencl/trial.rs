@@ -1,8 +1,8 @@
 //! Finds how much local memory a kernel can really declare, which may be more than the driver reports.
 
-use super::cache::cache_key;
 use super::{Buffer, Device, OwnedQueue, Queue};
 use crate::Result;
+use crate::device::{Arguments, Backend, Source, cache_key};
 use parking_lot::Mutex;
 
 const SOURCE: &str = include_str!("trial.cl");
@@ -39,8 +39,8 @@ fn passes(device: &Device, bytes: u64) -> Result<bool> {
     let groups = 4 * device.limits().compute_units;
     let words = (bytes / 4) as u32;
     let threads = THREADS.min(device.limits().group_size);
-    let mut kernel =
-        device.kernel(&format!("#define WORDS {}\n#define THREADS {threads}\n{SOURCE}", bytes / 4), "trial", 0)?;
+    let text = format!("#define WORDS {}\n#define THREADS {threads}\n{SOURCE}", bytes / 4);
+    let mut kernel = device.kernel(&Source { text: &text, name: "trial", ..Source::default() })?;
     let sums = Buffer::zeroed(device.context(), 4 * u64::from(groups))?;
     // SAFETY: the device is the context's, both objects outlive the blocking read, and each group writes one word.
     let queue = unsafe { OwnedQueue::new(device.context(), device.id()) }?;
@@ -76,9 +76,9 @@ mod tests {
         let sizes = [u64::MAX, 16 << 10, 8 << 10];
         assert_eq!(usable_local_bytes(&open(), sizes.into_iter()), 16 << 10);
         let second = open();
-        let programs = second.programs.lock().len();
+        let programs = second.programs.count();
         assert_eq!(usable_local_bytes(&second, sizes.into_iter()), 16 << 10);
-        assert_eq!(second.programs.lock().len(), programs);
+        assert_eq!(second.programs.count(), programs);
         assert_eq!(usable_local_bytes(&second, sizes[..1].iter().copied()), 4096);
     }
 }

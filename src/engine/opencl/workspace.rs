@@ -1,9 +1,10 @@
 //! Scratch and counters of our own, which two transforms in flight never share.
 
 use super::call::Call;
-use super::compiled::Compiled;
 use crate::Result;
-use crate::device::{Buffer, Context, Device, Event, OwnedQueue, Progress, Queue};
+use crate::device::Backend;
+use crate::device::opencl::{Buffer, Context, Device, Event, OwnedQueue, Progress, Queue};
+use crate::engine::compiled::Compiled;
 use opencl3::types::cl_mem;
 
 /// Beyond this many tracked workspaces, transforms take turns.
@@ -37,7 +38,7 @@ impl Workspace {
     unsafe fn launch(
         &mut self,
         context: &Context,
-        compiled: &Compiled,
+        compiled: &Compiled<Device>,
         call: &Call,
         in_order: bool,
     ) -> Result<Option<Event>> {
@@ -47,7 +48,7 @@ impl Workspace {
             false => call.scratch,
         };
         let counters = self.counters.at_least(counter_bytes, || Buffer::zeroed(context, counter_bytes))?;
-        unsafe { compiled.launch(&Call { scratch, ..*call }, counters, in_order) }
+        unsafe { Call { scratch, ..*call }.launch(compiled, counters, in_order) }
     }
 }
 
@@ -72,11 +73,11 @@ impl Workspaces {
     /// Runs a plan in a workspace that is free by the time it starts.
     ///
     /// # Safety
-    /// As for [`Compiled::launch`], but the scratch of `call` may be null.
+    /// As for [`Call::launch`], but the scratch of `call` may be null.
     pub unsafe fn launch(
         &mut self,
         device: &Device,
-        compiled: &Compiled,
+        compiled: &Compiled<Device>,
         call: &Call,
         in_order: bool,
     ) -> Result<Option<Event>> {

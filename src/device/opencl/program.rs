@@ -36,7 +36,7 @@ impl Program {
             Ok(()) => Ok(self),
             Err(CL_BUILD_PROGRAM_FAILURE) => {
                 let log = get_program_build_data(self.0, device, CL_PROGRAM_BUILD_LOG).unwrap_or_default();
-                Err(Error::Compile(String::from_utf8_lossy(&log).trim_end_matches(['\0', '\n']).into()))
+                Err(Error::from_compiler_log(&log))
             }
             Err(status) => Err(failed("clBuildProgram")(status)),
         }

@@ -23,7 +23,7 @@ pub fn checked(call: &'static str, status: Option<i32>) -> Result<()> {
 /// Calls a function of the loader that returns a status.
 macro_rules! call {
     ($function:ident($($argument:expr),*)) => {
-        $crate::device::api::checked(
+        $crate::device::opencl::api::checked(
             stringify!($function),
             cl3::load_library().as_ref().ok().and_then(|table| table.$function($($argument),*)),
         )
@@ -35,7 +35,7 @@ macro_rules! info {
     ($type:ty, $function:ident($($argument:expr),*)) => {{
         let mut value = 0 as $type;
         let place = (&raw mut value).cast();
-        $crate::device::api::call!($function($($argument),*, size_of::<$type>(), place, std::ptr::null_mut()))
+        $crate::device::opencl::api::call!($function($($argument),*, size_of::<$type>(), place, std::ptr::null_mut()))
             .map(|()| value)
     }};
 }
@@ -59,7 +59,7 @@ macro_rules! counted {
 
         impl Drop for $name {
             fn drop(&mut self) {
-                let _ = $crate::device::api::call!($release(self.0));
+                let _ = $crate::device::opencl::api::call!($release(self.0));
             }
         }
     };

@@ -4,19 +4,13 @@ use super::api::{call, counted, failed, info};
 use super::program::Program;
 use super::{Event, Queue};
 use crate::Result;
+use crate::device::{Arguments, Scalar};
 use cl3::kernel::{CL_KERNEL_NUM_ARGS, CL_KERNEL_WORK_GROUP_SIZE, create_kernel};
 use opencl3::types::{cl_device_id, cl_event, cl_mem};
 use std::ffi::CStr;
 use std::ptr::{null, null_mut};
 
 counted!(Handle, clReleaseKernel);
-
-/// A kernel argument that is no buffer.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Scalar {
-    Bits32(u32),
-    Bits64(u64),
-}
 
 pub struct Kernel {
     handle: Handle,
@@ -34,23 +28,6 @@ impl Kernel {
 
     pub(super) fn group_size_limit(&self, device: cl_device_id) -> Result<usize> {
         info!(usize, clGetKernelWorkGroupInfo(self.handle.get(), device, CL_KERNEL_WORK_GROUP_SIZE))
-    }
-
-    /// # Safety
-    /// The buffer must be null, or live until the launches that use it have been queued.
-    pub unsafe fn set_buffer(&mut self, index: usize, buffer: cl_mem) -> Result<()> {
-        self.set(index, &buffer)
-    }
-
-    pub fn set_scalar(&mut self, index: usize, value: Scalar) -> Result<()> {
-        if self.scalars.get(index) != Some(&Some(value)) {
-            match value {
-                Scalar::Bits32(bits) => self.set(index, &bits),
-                Scalar::Bits64(bits) => self.set(index, &bits),
-            }?;
-            self.scalars[index] = Some(value);
-        }
-        Ok(())
     }
 
     fn set<T>(&mut self, index: usize, value: &T) -> Result<()> {
@@ -75,5 +52,22 @@ impl Kernel {
         call!(clEnqueueNDRangeKernel(queue.get(), self.handle.get(), 1, null(), &global, &local, count, list, place))?;
         // SAFETY: the launch made this event for us.
         Ok(want_event.then(|| unsafe { Event::adopt(event) }))
+    }
+}
+
+impl Arguments for Kernel {
+    unsafe fn set_buffer(&mut self, index: usize, buffer: cl_mem) -> Result<()> {
+        self.set(index, &buffer)
+    }
+
+    fn set_scalar(&mut self, index: usize, value: Scalar) -> Result<()> {
+        if self.scalars.get(index) != Some(&Some(value)) {
+            match value {
+                Scalar::Bits32(bits) => self.set(index, &bits),
+                Scalar::Bits64(bits) => self.set(index, &bits),
+            }?;
+            self.scalars[index] = Some(value);
+        }
+        Ok(())
     }
 }

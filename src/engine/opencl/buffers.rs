@@ -1,7 +1,7 @@
 //! Checks a call's buffers against a problem, and finds how they lie to one another.
 
 use super::call::Call;
-use crate::device::{BufferInfo, Context};
+use crate::device::opencl::{BufferInfo, Context};
 use crate::{End, Error, Problem, Result};
 use opencl3::types::cl_mem;
 
@@ -61,7 +61,7 @@ impl Demands {
             SideDemands {
                 end,
                 planes: side.layout.buffers(),
-                first_byte: side.offset * side.layout.element_bytes(problem.precision),
+                first_byte: side.offset * side.element_bytes(problem.precision),
                 bytes: problem.bytes(end),
                 has_callback: side.callback.is_some(),
             }

@@ -1,0 +1,80 @@
+//! Puts a kernel's body between the fixed code that it needs and its callers' callbacks.
+
+use super::context::{Context, Parameter};
+use super::{callbacks, schedule};
+use crate::limits::Dialect;
+use crate::problem::Precision;
+use std::fmt::Write;
+
+pub const KERNEL_NAME: &str = "morpho_fft";
+
+const OPENCL: &str = include_str!("../../kernels/opencl.cl");
+const CUDA: &str = include_str!("../../kernels/cuda.cu");
+const HINTS: &str = include_str!("../../kernels/hints.cl");
+const FORMATS: &str = include_str!("../../kernels/formats.cl");
+const LANES: &str = "typedef lanes morpho_unaligned __attribute__((aligned(sizeof(real))));";
+
+/// Beyond these, a kernel outlasts the call that queues it, or its tables slow the compiler.
+const MOST_BRIEF_POINTS: u64 = 1 << 18;
+const MOST_EMBEDDED_BYTES: u64 = 32 << 10;
+
+fn prelude(Context { problem, launch, .. }: &Context, dialect: Dialect) -> String {
+    let (real, ptx_type, ptx_register) = match problem.precision {
+        Precision::Single => ("float", "f32", 'f'),
+        Precision::Double => ("double", "f64", 'd'),
+    };
+    let (extension, spelling) = match (dialect, problem.precision) {
+        (Dialect::Cuda, _) => ("", CUDA),
+        (_, Precision::Single) => ("", OPENCL),
+        (_, Precision::Double) => ("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", OPENCL),
+    };
+    let index = if launch.wide { "ulong" } else { "uint" };
+    let mut source = format!(
+        "{extension}#define real {real}\n#define real2 {real}2\n#define index_t {index}\n\
+         #define PTX_TYPE \"{ptx_type}\"\n#define PTX_REGISTER \"{ptx_register}\"\n{spelling}\n{HINTS}\n"
+    );
+    if let lanes @ 2.. = launch.passes[0].lanes {
+        _ = writeln!(source, "#define lanes {real}{lanes}\n{LANES}");
+    }
+    if !(problem.input.format.is_native() && problem.output.format.is_native()) {
+        source.push_str(FORMATS);
+    }
+    source + &schedule::helpers(launch)
+}
+
+/// Replaces the tables' parameter by the lines that define them. Each buffer costs NVIDIA's OpenCL about a
+/// fifteenth of a launch, and its `constant` memory is too slow where work-items read different entries.
+fn embed_tables(context: &Context) -> Option<String> {
+    let (launch, tables, mut parameters) = (context.launch, context.tables.borrow(), context.parameters.borrow_mut());
+    let points = launch.units() * launch.passes[0].unit_tiles() * launch.passes[0].tile_points();
+    let at = parameters.iter().position(|(parameter, _)| *parameter == Parameter::Tables)?;
+    (points <= MOST_BRIEF_POINTS && tables.byte_count() <= MOST_EMBEDDED_BYTES).then(|| parameters.remove(at))?;
+    let bytes = tables.bytes();
+    let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word).to_string()).collect();
+    let definition = format!(".global .align 128 .b32 morpho_tables[{}] = {{{}}};", words.len(), words.join(","));
+    Some(format!(
+        " GLOBAL const real2 *tables;\n __asm__ volatile(\"{definition} mov.u64 %0, morpho_tables;\" : \"=l\"(tables));\n"
+    ))
+}
+
+pub fn assemble(context: &Context, dialect: Dialect) -> String {
+    let (launch, mut source) = (context.launch, prelude(context, dialect));
+    let embeds = dialect == Dialect::NvidiaOpenCl && std::env::var_os("X_NO_EMBED").is_none();
+    let tables = embeds.then(|| embed_tables(context)).flatten().unwrap_or_default();
+    let defined = source.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
+    let undefine: String = defined.map(|name| format!("#undef {name}\n")).collect();
+    let wrappers: Vec<_> = callbacks::used(context).map(|(end, it)| callbacks::wrapper(context, end, it)).collect();
+    wrappers.iter().for_each(|(head, _)| _ = writeln!(source, "{head};"));
+    let parameters: Vec<_> = context.parameters.borrow().iter().map(|(_, declaration)| declaration.clone()).collect();
+    let (threads, parameters, body) = (launch.threads, parameters.join(", "), context.body.take_text());
+    _ = writeln!(source, "KERNEL({threads}) {KERNEL_NAME}({parameters}) {{\n{tables}{body}}}");
+    if !wrappers.is_empty() {
+        let mut texts: Vec<_> = callbacks::used(context).map(|(_, callback)| &callback.source).collect();
+        texts.dedup();
+        source.push_str(&undefine);
+        // The line numbers in a compiler's log then count from the start of the callback.
+        texts.iter().for_each(|text| _ = writeln!(source, "#line 1\n{text}\n"));
+        wrappers.iter().for_each(|(head, body)| _ = writeln!(source, "{head} {body}"));
+    }
+    source
+}

@@ -1,0 +1,133 @@
+//! Compiles, allocates and launches through OpenCL.
+
+mod api;
+mod buffer;
+mod context;
+mod description;
+mod kernel;
+mod program;
+mod queue;
+mod trial;
+
+pub use api::failed;
+pub use buffer::{Buffer, BufferInfo};
+pub use context::Context;
+pub use kernel::Kernel;
+pub use queue::{Event, OwnedQueue, Progress, Queue};
+
+use super::programs::Programs;
+use super::{Backend, DiskCache, Memory, Source, c_string, cache_key};
+use crate::limits::Dialect;
+use crate::{Limits, Result};
+use blake3::Hash;
+use description::Description;
+use opencl3::types::{cl_context, cl_device_id};
+use parking_lot::Mutex;
+use program::Program;
+use std::ffi::CStr;
+use std::path::PathBuf;
+
+/// One device of one context, with the programs recently built for it.
+pub struct Device {
+    /// The handle's address, which unlike a pointer may cross threads.
+    id: usize,
+    description: Description,
+    programs: Programs<Program>,
+    disk: DiskCache,
+    context: Context,
+}
+
+impl Device {
+    /// # Safety
+    /// Both handles must be live, and the device must belong to the context.
+    pub unsafe fn new(context: cl_context, id: cl_device_id, cache_folder: Option<PathBuf>) -> Result<Self> {
+        let mut device = Self {
+            context: unsafe { Context::retain(context) }?,
+            id: id as usize,
+            description: Description::of(id)?,
+            programs: Programs::new(),
+            disk: DiskCache(cache_folder),
+        };
+        if let Some(capability) = device.description.nvidia {
+            device.description.limits.local_bytes = trial::usable_local_bytes(&device, capability.local_sizes());
+        }
+        Ok(device)
+    }
+
+    pub fn id(&self) -> cl_device_id {
+        self.id as cl_device_id
+    }
+
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    fn program(&self, key: &Hash, source: &str, options: &CStr) -> Result<Program> {
+        let stored = self.disk.load(key);
+        if let Some(binary) = stored.as_ref().filter(|binary| !binary.is_empty()) {
+            // SAFETY: the checksum shows that we stored this, under a key that names the device and driver.
+            if let Ok(program) = unsafe { Program::from_binary(&self.context, self.id(), binary, options) } {
+                return Ok(program);
+            }
+        }
+        let program = Program::from_source(&self.context, self.id(), source, options)?;
+        if self.description.is_pocl && stored.is_none() {
+            // To give a binary, PoCL compiles the kernel once more, in a form that it then does not run.
+            // An empty entry puts that off until the same source is wanted again.
+            self.disk.store(key, &[]);
+        } else if let Some(binary) = self.disk.0.as_ref().and_then(|_| program.binary(self.id())) {
+            self.disk.store(key, &binary);
+        }
+        Ok(program)
+    }
+}
+
+impl Backend for Device {
+    type Kernel = Kernel;
+    type Buffer = Buffer;
+
+    fn name(&self) -> &str {
+        &self.description.name
+    }
+
+    fn limits(&self) -> Limits {
+        self.description.limits
+    }
+
+    fn dialect(&self) -> Dialect {
+        if self.description.nvidia.is_some() { Dialect::NvidiaOpenCl } else { Dialect::OpenCl }
+    }
+
+    fn disk(&self) -> &DiskCache {
+        &self.disk
+    }
+
+    fn kernel(&self, source: &Source) -> Result<Kernel> {
+        let options = match (self.description.nvidia.map(|capability| capability.number()), source.registers) {
+            (None, _) => String::new(),
+            (Some(target), 0) => format!("-DMORPHO_PTX={target}"),
+            (Some(target), registers) => format!("-DMORPHO_PTX={target} -cl-nv-maxrregcount={registers}"),
+        };
+        static BUILDING: Mutex<()> = Mutex::new(());
+        let _turn = (!self.description.builds_in_parallel).then(|| BUILDING.lock());
+        let key = cache_key(&[&self.description.identity, &options, source.text]);
+        let program = self.programs.get_or_build(key, || self.program(&key, source.text, &c_string(&options)?))?;
+        Kernel::new(&program, &c_string(source.name)?)
+    }
+
+    fn group_size_limit(&self, kernel: &Kernel) -> Result<u32> {
+        // NVIDIA's driver answers 256 for every kernel.
+        if self.description.nvidia.is_some() {
+            return Ok(self.limits().group_size);
+        }
+        Ok(kernel.group_size_limit(self.id())?.try_into().unwrap_or(u32::MAX))
+    }
+
+    fn constant(&self, contents: &[u8]) -> Result<Buffer> {
+        Buffer::constant(&self.context, contents)
+    }
+
+    fn memory(buffer: &Buffer) -> Memory {
+        buffer.get()
+    }
+}

@@ -1,0 +1,69 @@
+//! The engine on a caller's CUDA context.
+
+mod counters;
+#[cfg(test)]
+mod tests;
+mod transform;
+
+pub use crate::device::cuda::Buffer as CudaBuffer;
+pub use transform::{CudaCall, CudaTransform};
+
+use super::baker::{Baker, Options};
+use super::variants::Variants;
+use crate::device::Backend;
+use crate::device::cuda::{Device, current_context};
+use crate::{Limits, Plan, Problem, Result, Tuning};
+use counters::StreamCounters;
+use parking_lot::Mutex;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+/// The device of one CUDA context, with the kernels recently compiled for it. Clones share them.
+/// It may be used from any thread, and while a stream is being captured.
+#[derive(Clone)]
+pub struct CudaEngine {
+    baker: Arc<Baker<Device>>,
+    tuning: Arc<Tuning>,
+    counters: Arc<StreamCounters>,
+}
+
+impl CudaEngine {
+    /// The engine of the calling thread's context, or else of the first device's primary context, which becomes
+    /// current. It lasts as long as the context, so the files are those of the first call.
+    pub fn current(cache_folder: Option<PathBuf>, tuning_file: Option<PathBuf>) -> Result<Self> {
+        static ENGINES: Mutex<BTreeMap<u64, CudaEngine>> = Mutex::new(BTreeMap::new());
+        let (context, mut engines) = (current_context()?, ENGINES.lock());
+        engines.retain(|_, engine| engine.baker.device.is_alive());
+        if let Some(engine) = engines.get(&context) {
+            return Ok(engine.clone());
+        }
+        let device = Device::current(cache_folder)?;
+        let engine = Self {
+            tuning: Arc::new(tuning_file.map(|file| Tuning::load(&file, device.name())).unwrap_or_default()),
+            counters: Arc::new(StreamCounters::new(&device)?),
+            baker: Arc::new(Baker::new(device)),
+        };
+        Ok(engines.entry(context).or_insert(engine).clone())
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.baker.device.limits()
+    }
+
+    /// The plan that [`Self::bake`] would compile.
+    pub fn plan(&self, problem: &Problem) -> Result<Plan> {
+        let baker = &self.baker;
+        Ok(baker.follow(&self.tuning, problem, &Options::default(), |it| baker.plan(it, &it.limits))?.0)
+    }
+
+    /// Validates, plans and compiles. Threads may bake at once, and no caller's stream is touched.
+    pub fn bake(&self, problem: &Problem) -> Result<CudaTransform> {
+        let variants = Variants::new(&self.baker, &self.tuning, problem, &Options::default())?;
+        Ok(CudaTransform::new(variants, self.counters.clone()))
+    }
+
+    pub fn allocate(&self, bytes: u64) -> Result<CudaBuffer> {
+        self.baker.device.allocate(bytes)
+    }
+}
