@@ -23,12 +23,14 @@ fn planner_hash() -> std::io::Result<u64> {
 fn main() -> std::io::Result<()> {
     println!("cargo::rustc-env=PLANNER_HASH={:x}", planner_hash()?);
     if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
+        // `rustc-link-arg-cdylib` would also reach every library that depends on this crate, and rename it.
         // The vendors' file names are links to this library, or stubs that load it by this name.
-        println!("cargo::rustc-link-arg-cdylib=-Wl,-soname,libmorphofft.so");
+        println!("cargo::rustc-link-arg=-Wl,-soname,libmorphofft.so");
+        println!("cargo::rustc-link-arg-bins=-Wl,-soname,morphofft");
         // clAmdFft's functions must reach our clfft ones even if the process has loaded clFFT too.
-        println!("cargo::rustc-link-arg-cdylib=-Wl,-Bsymbolic-functions");
+        println!("cargo::rustc-link-arg=-Wl,-Bsymbolic-functions");
         // After dlclose, a bake thread may still be running, and plans stay valid for the next dlopen.
-        println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+        println!("cargo::rustc-link-arg=-Wl,-z,nodelete");
     }
     Ok(())
 }

@@ -19,17 +19,24 @@ const fn constants(name: &'static str, source: &'static str) -> Header {
     Header { name, source, items: ItemType::Constants, preamble: None }
 }
 
-const HEADERS: [Header; 5] = [
+const HEADERS: [Header; 8] = [
     functions("clFFT.h", "clfft/mod.rs", Some("clfft/types.h")),
     constants("clFFT.version.h", "clfft/version.rs"),
     functions("clAmdFft.h", "clamdfft/mod.rs", Some("clamdfft/types.h")),
     constants("clAmdFft.version.h", "clamdfft/version.rs"),
     functions("morphofft.h", "native.rs", None),
+    functions("morphofft/cufft/cufft.h", "../../cufft/src/basic/mod.rs", Some("../../cufft/src/basic/types.h")),
+    functions("morphofft/cufft/cufftXt.h", "../../cufft/src/xt/mod.rs", Some("../../cufft/src/xt/types.h")),
+    functions(
+        "morphofft/cufft/morphofft_cufft.h",
+        "../../cufft/src/extensions.rs",
+        Some("../../cufft/src/extensions.h"),
+    ),
 ];
 
 fn generate(header: &Header) -> String {
     let mut config = Config::from_file("cbindgen.toml").unwrap();
-    config.include_guard = Some(header.name.to_uppercase().replace('.', "_"));
+    config.include_guard = Some(header.name.to_uppercase().replace(['.', '/'], "_"));
     config.export.item_types = vec![header.items.clone()];
     config.after_includes = header.preamble.map(|path| read(&format!("src/capi/{path}")).trim().into());
     let bindings = Builder::new().with_config(config).with_src(format!("src/capi/{}", header.source)).generate();

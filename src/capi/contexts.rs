@@ -2,7 +2,7 @@
 
 use super::opencl::Device;
 use crate::device::opencl::Context;
-use crate::{Engine, Result};
+use crate::{Engine, Result, default_cache_folder, default_tuning_file};
 use opencl3::types::cl_context;
 use parking_lot::Mutex;
 use std::collections::HashMap;
@@ -14,6 +14,12 @@ use std::sync::{Arc, Weak};
 pub struct Files {
     pub cache_folder: Option<PathBuf>,
     pub tuning_file: Option<PathBuf>,
+}
+
+impl Default for Files {
+    fn default() -> Self {
+        Self { cache_folder: default_cache_folder(), tuning_file: default_tuning_file() }
+    }
 }
 
 /// Lives while any plan of the context does.

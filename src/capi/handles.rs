@@ -15,6 +15,7 @@ pub struct Handles<T> {
 }
 
 impl<T> Handles<T> {
+    #[expect(clippy::new_without_default, reason = "every table is a static")]
     pub const fn new() -> Self {
         Self { next: AtomicUsize::new(1), values: RwLock::new(BTreeMap::new()) }
     }

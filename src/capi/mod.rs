@@ -10,9 +10,18 @@ pub mod clfft;
 pub mod native;
 
 mod background;
-mod contexts;
-mod guard;
-mod handles;
-mod opencl;
 mod queues;
-mod report;
+
+// Public for the front end in cufft/, which is a library file of its own.
+#[doc(hidden)]
+pub mod contexts;
+#[doc(hidden)]
+pub mod guard;
+#[doc(hidden)]
+pub mod handles;
+#[doc(hidden)]
+pub mod opencl;
+#[doc(hidden)]
+pub mod report;
+#[doc(hidden)]
+pub use crate::threads::join;

@@ -5,6 +5,8 @@ use crate::device::opencl::{self, Context, failed};
 use opencl3::types::cl_command_queue;
 use std::ffi::c_void;
 
+pub use opencl::OwnedQueue;
+
 /// A caller's pointer that the library stores and hands back, but never reads through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Opaque(*mut c_void);

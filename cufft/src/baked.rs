@@ -1,0 +1,147 @@
+//! A shape compiled for CUDA or for an OpenCL device, and its runs.
+
+use crate::binding::Binding;
+use crate::shape::Shape;
+use morphofft::capi::contexts::Files;
+use morphofft::capi::join;
+use morphofft::{Call, CudaBuffer, CudaCall, CudaEngine, CudaTransform, Direction, Options, Plan, Problem};
+use morphofft::{Result, Transform};
+use std::ffi::c_void;
+use std::ptr::null_mut;
+use std::sync::OnceLock;
+
+/// One value for each of a shape's problems.
+struct Placements<T> {
+    apart: T,
+    /// A failure matters only to a program that runs the plan in place.
+    in_place: Option<Result<T>>,
+}
+
+impl<T: Send> Placements<T> {
+    fn new(shape: &Shape, make: impl Fn(&Problem) -> Result<T> + Sync) -> Result<Self> {
+        let (apart, in_place) = join(|| make(&shape.apart), || shape.in_place.as_ref().map(&make));
+        Ok(Self { apart: apart?, in_place })
+    }
+
+    fn iter(&self) -> impl Iterator<Item = &T> {
+        [&self.apart].into_iter().chain(self.in_place.iter().flatten())
+    }
+
+    /// The engine makes a transform between two buffers right in one too, by compiling more.
+    fn choose(&self, run: &Run) -> Result<&T> {
+        match &self.in_place {
+            Some(in_place) if run.input == run.output => in_place.as_ref().map_err(Clone::clone),
+            _ => Ok(&self.apart),
+        }
+    }
+}
+
+/// One execution. Its buffers are device pointers or `cl_mem`, and a null `work` is none.
+pub struct Run {
+    /// A CUDA stream or an OpenCL queue.
+    pub queue: *mut c_void,
+    pub direction: Direction,
+    pub input: *mut c_void,
+    pub output: *mut c_void,
+    pub work: *mut c_void,
+}
+
+/// An automatic work area. Only the first stream to use it may use it again, so that runs in flight never share it.
+struct OwnArea {
+    buffer: CudaBuffer,
+    stream: OnceLock<usize>,
+}
+
+impl OwnArea {
+    fn on(&self, stream: *mut c_void) -> Option<u64> {
+        (*self.stream.get_or_init(|| stream.addr()) == stream.addr()).then(|| self.buffer.get())
+    }
+}
+
+enum Transforms {
+    Cuda(Placements<CudaTransform>),
+    OpenCl(Placements<Transform>),
+}
+
+pub struct Baked {
+    transforms: Transforms,
+    own_area: Option<OwnArea>,
+    pub work_bytes: u64,
+}
+
+fn cuda_engine() -> Result<CudaEngine> {
+    let Files { cache_folder, tuning_file } = Files::default();
+    CudaEngine::current(cache_folder, tuning_file)
+}
+
+fn largest(sizes: impl Iterator<Item = u64>) -> u64 {
+    sizes.max().unwrap_or(0)
+}
+
+impl Baked {
+    /// On OpenCL the engine allocates what a run lacks, so `allocates` counts on CUDA alone.
+    pub fn new(shape: &Shape, binding: Option<&Binding>, allocates: bool) -> Result<Self> {
+        if let Some(Binding { engine, .. }) = binding {
+            let both = Placements::new(shape, |problem| engine.bake(problem, &Options::default()))?;
+            let work_bytes = largest(both.iter().map(|transform| transform.plan().scratch_bytes()));
+            return Ok(Self { transforms: Transforms::OpenCl(both), own_area: None, work_bytes });
+        }
+        let engine = cuda_engine()?;
+        let both = Placements::new(shape, |problem| engine.bake(problem))?;
+        let work_bytes = largest(both.iter().map(|transform| transform.plan().work_bytes()));
+        let buffer = (allocates && work_bytes > 0).then(|| engine.allocate(work_bytes)).transpose()?;
+        let own_area = buffer.map(|buffer| OwnArea { buffer, stream: OnceLock::new() });
+        Ok(Self { transforms: Transforms::Cuda(both), own_area, work_bytes })
+    }
+
+    /// The `work_bytes` that [`Self::new`] would arrive at.
+    pub fn predict_work_bytes(shape: &Shape, binding: Option<&Binding>) -> Result<u64> {
+        if binding.is_some() {
+            // An OpenCL compiler's limits may change the plan, so only compiling tells.
+            return Ok(Self::new(shape, binding, false)?.work_bytes);
+        }
+        let engine = cuda_engine()?;
+        Ok(largest(Placements::new(shape, |problem| engine.plan(problem))?.iter().map(Plan::work_bytes)))
+    }
+
+    /// The plan for two buffers, and then any for one.
+    pub fn plans(&self) -> Vec<&Plan> {
+        match &self.transforms {
+            Transforms::Cuda(both) => both.iter().map(CudaTransform::plan).collect(),
+            Transforms::OpenCl(both) => both.iter().map(Transform::plan).collect(),
+        }
+    }
+
+    pub fn free_own_area(&mut self) {
+        self.own_area = None;
+    }
+
+    /// # Safety
+    /// The run's queue and buffers must be live and of this device's kind, and its work area as large as `work_bytes`.
+    pub unsafe fn enqueue(&self, run: &Run) -> Result<()> {
+        let Run { queue, direction, input, output, work } = *run;
+        match &self.transforms {
+            Transforms::Cuda(both) => {
+                let own = self.own_area.as_ref().and_then(|area| area.on(queue));
+                let (input, output, work) = (input as u64, output as u64, own.unwrap_or(work as u64));
+                let call = CudaCall { stream: queue, direction, input, output, work, work_bytes: self.work_bytes };
+                unsafe { both.choose(run)?.enqueue(&call) }
+            }
+            Transforms::OpenCl(both) => {
+                let call = Call {
+                    queue,
+                    direction,
+                    scale: 1.0,
+                    input: [input, null_mut()],
+                    output: [output, null_mut()],
+                    scratch: work,
+                    load_data: null_mut(),
+                    store_data: null_mut(),
+                    wait: &[],
+                    want_event: false,
+                };
+                unsafe { both.choose(run)?.enqueue(&call) }.map(drop)
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! cufft.h.
+
+mod execution;
+mod library;
+mod planning;
+mod settings;
+mod sizes;

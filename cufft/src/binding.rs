@@ -1,0 +1,50 @@
+//! The OpenCL queue that a plan runs on, if it does not run on CUDA.
+
+use crate::status::Result;
+use crate::types::cl_command_queue;
+use morphofft::Engine;
+use morphofft::capi::contexts::{Files, SharedContext};
+use morphofft::capi::opencl::{Device, OwnedQueue, Queue};
+use std::cell::RefCell;
+use std::sync::Arc;
+
+pub struct Binding {
+    pub queue: OwnedQueue,
+    pub engine: Engine,
+    device: Device,
+    context: Arc<SharedContext>,
+}
+
+thread_local! {
+    static FOR_LATER_PLANS: RefCell<Option<Arc<Binding>>> = const { RefCell::new(None) };
+}
+
+impl Binding {
+    /// A null queue stands for CUDA.
+    ///
+    /// # Safety
+    /// Any other must be live.
+    pub unsafe fn to(queue: cl_command_queue) -> Result<Option<Arc<Self>>> {
+        if queue.is_null() {
+            return Ok(None);
+        }
+        let Queue { opencl, device } = unsafe { Queue::new(queue) }?;
+        let context = unsafe { SharedContext::of(opencl.context()?) }?;
+        let engine = unsafe { context.engine(device, &Files::default()) }?;
+        Ok(Some(Arc::new(Self { queue: opencl.retain()?, engine, device, context })))
+    }
+
+    /// Whether the same kernels and buffers serve both.
+    pub fn shares_engine(&self, other: &Self) -> bool {
+        self.device == other.device && Arc::ptr_eq(&self.context, &other.context)
+    }
+
+    pub fn for_later_plans() -> Option<Arc<Self>> {
+        // A static destructor may call after the thread's storage has gone.
+        FOR_LATER_PLANS.try_with(|binding| binding.borrow().clone()).ok().flatten()
+    }
+
+    pub fn set_for_later_plans(binding: Option<Arc<Self>>) {
+        FOR_LATER_PLANS.set(binding);
+    }
+}

@@ -1,0 +1,4 @@
+//! cufftXt.h.
+
+mod transforms;
+mod unsupported;
