@@ -3,8 +3,13 @@ CAPI_TESTS := gpyfft callbacks changes queues layouts environment same_results t
 	client legacy old_names dlopen headers symbols constants
 CAPI_FOLDER := $(CURDIR)/target/capi-tests
 
-.PHONY: capi-tests capi-prefix
-capi-tests: $(CAPI_TESTS:%=capi-test-%)
+.PHONY: capi-tests capi-prefix lint-python
+capi-tests: lint-python $(CAPI_TESTS:%=capi-test-%)
+
+# frameworks.py needs an NVIDIA GPU, so here it is only linted.
+lint-python:
+	target/python/bin/ruff check --quiet capi-tests
+	target/python/bin/ruff format --quiet --diff capi-tests
 
 capi-prefix:
 	@rm -rf "$(CAPI_FOLDER)/prefix"

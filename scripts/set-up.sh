@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: set-up.sh build | test | device TOOL
 # Installs what is missing for building, for testing or for having an OpenCL device,
-# from Debian's packages. On other systems it names what to install.
+# from Debian's packages. On other systems it names what to install. Python's linter goes into target/.
 set -eu
 
 missing=
@@ -34,19 +34,26 @@ test)
     need clfft-client command -v clFFT-client
     need python3-gpyfft /usr/bin/python3 -c 'import gpyfft'
     need python3-parameterized /usr/bin/python3 -c 'import parameterized'
+    need python3-venv /usr/bin/python3 -c 'import ensurepip'
     need oclgrind command -v oclgrind
     need locales test -f /usr/share/i18n/locales/de_DE
     ;;
 esac
 
-[ -n "$missing" ] || exit 0
-if ! command -v apt-get >/dev/null; then
-    echo "Install your system's equivalents of these Debian packages, then try again:$missing" >&2
-    exit 1
+if [ -n "$missing" ]; then
+    if ! command -v apt-get >/dev/null; then
+        echo "Install your system's equivalents of these Debian packages, then try again:$missing" >&2
+        exit 1
+    fi
+    echo "Installing what is missing from Debian's packages:$missing"
+    as_root=
+    [ "$(id -u)" = 0 ] || as_root=sudo
+    $as_root apt-get update -qq
+    # shellcheck disable=SC2086 # one argument for each package
+    $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
 fi
-echo "Installing what is missing from Debian's packages:$missing"
-as_root=
-[ "$(id -u)" = 0 ] || as_root=sudo
-$as_root apt-get update -qq
-# shellcheck disable=SC2086 # one argument for each package
-$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+
+if [ "$1" = test ] && [ ! -x target/python/bin/ruff ]; then
+    /usr/bin/python3 -m venv target/python
+    target/python/bin/pip install --quiet ruff==0.17.8
+fi
