@@ -39,6 +39,7 @@ install-built: $(STUBS) $(CUFFT_STUBS)
 	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include" "$(DESTDIR)$(PREFIX)/lib"
 	install -m 755 $(BUILD)/morphofft "$(DESTDIR)$(PREFIX)/bin"
 	install -m 644 include/*.h "$(DESTDIR)$(PREFIX)/include"
+	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/morphofft/apple" include/morphofft/apple/*.h
 	install -m 755 $(BUILD)/libmorphofft.so $(STUBS) "$(DESTDIR)$(PREFIX)/lib"
 	ln -sf libmorphofft.so "$(DESTDIR)$(PREFIX)/lib/libclFFT.so"
 	ln -sf libmorphofft.so "$(DESTDIR)$(PREFIX)/lib/libclAmdFft.Runtime.so"

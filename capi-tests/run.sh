@@ -48,7 +48,7 @@ on_both() {
 
 case $test in
 headers)
-    for header in "$prefix"/include/*.h; do
+    for header in "$prefix"/include/{,morphofft/apple/}*.h; do
         for compiler in "cc -x c -std=c89" "cc -x c -std=c11" "c++ -x c++ -std=c++17"; do
             printf '#include "%s"\n#include "%s"\nextern int used;\n' "$header" "$header" |
                 $compiler -pedantic "${flags[@]}" -fsyntax-only -
@@ -60,7 +60,8 @@ headers)
     done
     ;;
 symbols)
-    grep -ohE '\b(clfft|clAmdFft|morphofft)[A-Za-z]+\(' "$prefix"/include/*.h | tr -d '(' | sort >declared
+    grep -ohE '\b(clfft|clAmdFft|clFFT_|morphofft)[A-Za-z1]+\(' "$prefix"/include/{,morphofft/apple/}*.h |
+        tr -d '(' | sort >declared
     nm -D --defined-only --format=just-symbols "$prefix/lib/libmorphofft.so" | sort >exported
     diff declared exported
     nm -D --defined-only --format=just-symbols "$(cc -print-file-name=libclFFT.so)" | grep ^clfft | sort >clfft
@@ -116,6 +117,10 @@ client)
         # Its exit status is 0 even when it fails.
         [[ $(<output) = *PASS* && $(<output) != *FAIL* ]] || fail "$options: $(cat output)"
     done
+    ;;
+apple)
+    build "$sources"/{apple,support/harness,support/reference}.c -I"$prefix/include/morphofft/apple" "${installed[@]}" -lmorphofft
+    silently_on_ours ../program
     ;;
 dlopen)
     build "$sources/dlopen.c" "$sources/support/harness.c" "${installed[@]}" -ldl

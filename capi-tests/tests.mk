@@ -1,5 +1,5 @@
 # Tests of the installed library, as its users meet it. `make capi-test-NAME` runs one on the current build.
-CAPI_TESTS := gpyfft callbacks changes queues layouts environment same_results threads lifetime refusals plan_state \
+CAPI_TESTS := gpyfft callbacks apple changes queues layouts environment same_results threads lifetime refusals plan_state \
 	client legacy old_names dlopen headers symbols constants
 CAPI_FOLDER := $(CURDIR)/target/capi-tests
 

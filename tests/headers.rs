@@ -19,11 +19,12 @@ const fn constants(name: &'static str, source: &'static str) -> Header {
     Header { name, source, items: ItemType::Constants, preamble: None }
 }
 
-const HEADERS: [Header; 8] = [
+const HEADERS: [Header; 9] = [
     functions("clFFT.h", "clfft/mod.rs", Some("clfft/types.h")),
     constants("clFFT.version.h", "clfft/version.rs"),
     functions("clAmdFft.h", "clamdfft/mod.rs", Some("clamdfft/types.h")),
     constants("clAmdFft.version.h", "clamdfft/version.rs"),
+    functions("morphofft/apple/clFFT.h", "apple/mod.rs", Some("apple/types.h")),
     functions("morphofft.h", "native.rs", None),
     functions("morphofft/cufft/cufft.h", "../../cufft/src/basic/mod.rs", Some("../../cufft/src/basic/types.h")),
     functions("morphofft/cufft/cufftXt.h", "../../cufft/src/xt/mod.rs", Some("../../cufft/src/xt/types.h")),

@@ -5,11 +5,13 @@
 //! values as the header says, and an OpenCL handle that is not null is live.
 #![allow(unsafe_code, non_camel_case_types, non_snake_case, non_upper_case_globals, clippy::missing_safety_doc)]
 
+pub mod apple;
 pub mod clamdfft;
 pub mod clfft;
 pub mod native;
 
 mod background;
+mod cl_calls;
 mod queues;
 
 // Public for the front end in cufft/, which is a library file of its own.

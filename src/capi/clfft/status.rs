@@ -2,12 +2,10 @@
 
 use super::types::clfftStatus;
 use crate::Error;
+use crate::capi::cl_calls::status_of;
 use crate::capi::guard::{Panic, guard};
 use crate::capi::handles::UnknownHandle;
-use opencl3::error_codes::{
-    CL_BUILD_PROGRAM_FAILURE, CL_DEVICE_NOT_FOUND, CL_INVALID_BUFFER_SIZE, CL_INVALID_MEM_OBJECT, CL_OUT_OF_RESOURCES,
-    CL_SUCCESS,
-};
+use opencl3::error_codes::CL_SUCCESS;
 
 pub const BUGCHECK: clfftStatus = 4096;
 pub const NOTIMPLEMENTED: clfftStatus = 4097;
@@ -38,13 +36,8 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         let status = match error {
             Error::InvalidProblem(_) => INVALID_PLAN,
-            Error::TooLarge(_) => CL_INVALID_BUFFER_SIZE,
             Error::NoDouble => DEVICE_NO_DOUBLE,
-            Error::InvalidBuffer(_) => CL_INVALID_MEM_OBJECT,
-            Error::NoPlan(_) => CL_OUT_OF_RESOURCES,
-            Error::Compile(_) => CL_BUILD_PROGRAM_FAILURE,
-            Error::NoOpenCl | Error::NoCuda(_) | Error::NoNvrtc(_) | Error::Cuda { .. } => CL_DEVICE_NOT_FOUND,
-            Error::Driver { status, .. } => status,
+            _ => status_of(&error),
         };
         Self { status, cause: error.to_string() }
     }

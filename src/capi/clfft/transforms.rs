@@ -6,12 +6,12 @@ use super::settings::{Settings, SideSettings};
 use super::status::{Result, export, refuse};
 use super::types::*;
 use crate::capi::background;
+use crate::capi::cl_calls::{borrow_queue, wait_list};
 use crate::capi::opencl::{Opaque, Queue};
 use crate::capi::queues::enqueue_shares;
 use crate::{Call, Direction};
 use opencl3::error_codes::{
-    CL_INVALID_ARG_VALUE, CL_INVALID_COMMAND_QUEUE, CL_INVALID_EVENT_WAIT_LIST, CL_INVALID_MEM_OBJECT,
-    CL_OUT_OF_HOST_MEMORY,
+    CL_INVALID_ARG_VALUE, CL_INVALID_COMMAND_QUEUE, CL_INVALID_MEM_OBJECT, CL_OUT_OF_HOST_MEMORY,
 };
 use opencl3::types::{cl_command_queue, cl_event, cl_mem, cl_uint};
 use std::ffi::c_void;
@@ -89,7 +89,7 @@ pub unsafe extern "C" fn clfftEnqueueTransform(
             scratch,
             load_data: settings.input.callback_data.get(),
             store_data: settings.output.callback_data.get(),
-            wait: wait_list(waitEvents, waitCount)?,
+            wait: wait_list(waitEvents, waitCount.into())?,
             want_event: !events.is_null(),
         };
         match queue_handles(queues, queueCount) {
@@ -137,26 +137,11 @@ unsafe fn buffers(first: *const cl_mem, side: &SideSettings) -> Result<[cl_mem; 
     }
 }
 
-unsafe fn wait_list<'a>(first: *const cl_event, count: cl_uint) -> Result<&'a [cl_event]> {
-    let events = unsafe { array(first, count as usize) };
-    if events.len() < count as usize || events.contains(&null_mut()) {
-        return refuse(CL_INVALID_EVENT_WAIT_LIST, "an event to wait for is missing");
-    }
-    Ok(events)
-}
-
 /// clFFT uses the first queue even when the count is 0, and programs rely on it.
 unsafe fn queue_handles<'a>(first: *const cl_command_queue, count: cl_uint) -> &'a [cl_command_queue] {
     unsafe { array(first, count.max(1) as usize) }
 }
 
-unsafe fn borrow_queue(handle: cl_command_queue) -> Result<Queue> {
-    if handle.is_null() {
-        return refuse(CL_INVALID_COMMAND_QUEUE, "a queue is null");
-    }
-    Ok(unsafe { Queue::new(handle) }?)
-}
-
 unsafe fn borrow_queues(handles: &[cl_command_queue]) -> Result<Vec<Queue>> {
-    handles.iter().map(|&handle| unsafe { borrow_queue(handle) }).collect()
+    handles.iter().map(|&handle| Ok(unsafe { borrow_queue(handle) }?)).collect()
 }

@@ -3,10 +3,12 @@
 mod buffers;
 mod call;
 mod transform;
+mod twist;
 mod workspace;
 
 pub use call::Call;
 pub use transform::Transform;
+pub use twist::{Block, Twist};
 
 use super::baker::{Baker, Options};
 use super::variants::Variants;
@@ -45,5 +47,9 @@ impl Engine {
     /// Validates, plans and compiles. Threads may bake at once, and no caller's queue is touched.
     pub fn bake(&self, problem: &Problem, options: &Options) -> Result<Transform> {
         Variants::new(&self.baker, &self.tuning, problem, options).map(Transform::new)
+    }
+
+    pub(crate) fn twist(&self) -> Result<Twist> {
+        Twist::new(self.baker.clone())
     }
 }
