@@ -3,7 +3,7 @@
 use crate::strides::{self, Arrangement};
 use crate::verify::{Trial, callbacks};
 use anyhow::{Context, Result, bail, ensure};
-use morphofft::{Direction, End, Layout, Precision, Problem};
+use morphofft::{Direction, End, Format, Layout, Precision, Problem};
 
 pub const SYNTAX: &str = "\
 A case is KIND:PRECISION:LENGTHS[:BATCH][:FLAG]..., such as c2c:f32:1024x1024:32:inplace
@@ -11,6 +11,7 @@ A case is KIND:PRECISION:LENGTHS[:BATCH][:FLAG]..., such as c2c:f32:1024x1024:32
   PRECISION  f32 or f64
   LENGTHS    joined by x, fastest axis first
   FLAG       inplace, backward, planar, planar-in, planar-out, callbacks, load, store,
+             half, half-in, half-out, bfloat16, bfloat16-in, bfloat16-out,
              padded, shuffled, overlapping, scaled, own-scratch, avoid-scratch, seed=N";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,6 +29,10 @@ pub enum Flag {
     PlanarOutput,
     LoadCallback,
     StoreCallback,
+    HalfInput,
+    HalfOutput,
+    BFloat16Input,
+    BFloat16Output,
     Padded,
     Shuffled,
     Overlapping,
@@ -39,19 +44,31 @@ pub enum Flag {
 pub const KINDS: [(&str, Kind); 3] =
     [("c2c", Kind::Complex), ("r2c", Kind::RealToComplex), ("c2r", Kind::ComplexToReal)];
 pub const PRECISIONS: [(&str, Precision); 2] = [("f32", Precision::Single), ("f64", Precision::Double)];
-pub const FLAGS: [(&str, Flag); 12] = [
+pub const FLAGS: [(&str, Flag); 16] = [
     ("inplace", Flag::InPlace),
     ("backward", Flag::Backward),
     ("planar-in", Flag::PlanarInput),
     ("planar-out", Flag::PlanarOutput),
     ("load", Flag::LoadCallback),
     ("store", Flag::StoreCallback),
+    ("half-in", Flag::HalfInput),
+    ("half-out", Flag::HalfOutput),
+    ("bfloat16-in", Flag::BFloat16Input),
+    ("bfloat16-out", Flag::BFloat16Output),
     ("padded", Flag::Padded),
     ("shuffled", Flag::Shuffled),
     ("overlapping", Flag::Overlapping),
     ("scaled", Flag::Scaled),
     ("own-scratch", Flag::OwnScratch),
     ("avoid-scratch", Flag::AvoidScratch),
+];
+
+/// The flags that store a side in 16 bits.
+const FORMATS: [(Flag, End, Format); 4] = [
+    (Flag::HalfInput, End::Input, Format::Half),
+    (Flag::HalfOutput, End::Output, Format::Half),
+    (Flag::BFloat16Input, End::Input, Format::BFloat16),
+    (Flag::BFloat16Output, End::Output, Format::BFloat16),
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,6 +91,25 @@ impl Case {
         self.flags.contains(&flag)
     }
 
+    fn format(&self, end: End) -> Format {
+        let found = FORMATS.iter().find(|&&(flag, side, _)| side == end && self.has(flag));
+        found.map_or(Format::Native, |&(_, _, format)| format)
+    }
+
+    fn format_conflict(&self, end: End, format: Format) -> Option<&'static str> {
+        if self.precision != Precision::Single {
+            Some("only f32 can be stored in 16 bits")
+        } else if self.format(end) != format {
+            Some("a side has only one format")
+        } else if self.has(if end == End::Input { Flag::LoadCallback } else { Flag::StoreCallback }) {
+            Some("a side with a callback cannot be stored in 16 bits")
+        } else if self.has(Flag::InPlace) && [End::Input, End::Output].iter().any(|&end| self.format(end).is_native()) {
+            Some("in place, both sides must be stored in 16 bits or neither")
+        } else {
+            None
+        }
+    }
+
     /// Why a flag cannot hold beside the kind and the case's other flags.
     fn conflict(&self, flag: Flag) -> Option<&'static str> {
         let both_planar = self.kind == Kind::Complex && self.has(Flag::PlanarInput) && self.has(Flag::PlanarOutput);
@@ -85,14 +121,17 @@ impl Case {
                 Some("in place, both sides must be planar or neither")
             }
             Flag::Overlapping if self.has(Flag::InPlace) => Some("overlapping input cannot be transformed in place"),
-            _ => None,
+            _ => FORMATS.iter().find(|entry| entry.0 == flag).and_then(|&(_, end, it)| self.format_conflict(end, it)),
         }
     }
 
     /// Adds the flags, less those that conflict.
     pub fn with(mut self, flags: impl IntoIterator<Item = Flag>) -> Self {
         self.flags.extend(flags);
-        self.flags = self.flags.iter().copied().filter(|&flag| self.conflict(flag).is_none()).collect();
+        // Dropping one flag may leave another without its partner.
+        while let Some(&flag) = self.flags.iter().find(|&&flag| self.conflict(flag).is_some()) {
+            self.flags.remove(&flag);
+        }
         self
     }
 
@@ -112,7 +151,9 @@ impl Case {
         };
         let input = layout(Kind::RealToComplex, Flag::PlanarInput);
         let output = layout(Kind::ComplexToReal, Flag::PlanarOutput);
-        Problem::dense(self.precision, input, output, &self.lengths, self.batch)
+        let mut problem = Problem::dense(self.precision, input, output, &self.lengths, self.batch);
+        (problem.input.format, problem.output.format) = (self.format(End::Input), self.format(End::Output));
+        problem
     }
 
     pub fn trial(&self) -> Trial {
@@ -166,6 +207,10 @@ impl std::str::FromStr for Case {
                 case.flags.extend((kind != Kind::ComplexToReal).then_some(Flag::PlanarOutput));
             } else if word == "callbacks" {
                 case.flags.extend([Flag::LoadCallback, Flag::StoreCallback]);
+            } else if word == "half" {
+                case.flags.extend([Flag::HalfInput, Flag::HalfOutput]);
+            } else if word == "bfloat16" {
+                case.flags.extend([Flag::BFloat16Input, Flag::BFloat16Output]);
             } else {
                 case.flags.insert(named(&FLAGS, "flag", word)?);
             }

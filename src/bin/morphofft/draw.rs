@@ -70,6 +70,7 @@ pub fn to_check(rng: &mut Rng) -> Case {
         Flag::Backward | Flag::Scaled => 2,
         Flag::InPlace | Flag::Padded | Flag::OwnScratch => 3,
         Flag::Overlapping | Flag::AvoidScratch => 8,
+        Flag::HalfInput | Flag::HalfOutput | Flag::BFloat16Input | Flag::BFloat16Output => 8,
         _ => 4,
     };
     let flags: Vec<_> = FLAGS.iter().map(|&(_, flag)| flag).filter(|&flag| rng.u8(..odds(flag)) == 0).collect();

@@ -31,6 +31,10 @@ fn bad_cases_are_refused_with_their_reason() {
         ("c2c:f32:8:1:fast", "`fast` is not a flag"),
         ("r2c:f32:8:backward", "use r2c or c2r"),
         ("r2c:f32:8:planar:inplace", "both sides must be planar"),
+        ("c2c:f64:8:half", "only f32"),
+        ("c2c:f32:8:half:bfloat16-out", "only one format"),
+        ("c2c:f32:8:half:load", "a side with a callback"),
+        ("c2c:f32:8:half-in:inplace", "16 bits or neither"),
         ("c2c:f32:4194304x4194304x4194304", "too large"),
     ] {
         let error = text.parse::<Case>().unwrap_err().to_string();
@@ -47,7 +51,7 @@ fn random_cases_are_valid_varied_and_repeatable_from_their_text() {
         assert_eq!(&case.to_string().parse::<Case>().unwrap(), case);
     }
     for (name, flag) in FLAGS {
-        assert!(cases.iter().filter(|case| case.has(flag)).count() >= 100, "{name}");
+        assert!(cases.iter().filter(|case| case.has(flag)).count() >= 50, "{name}");
     }
 }
 

@@ -4,7 +4,7 @@
 //! weight. The reference then runs only on the sums, yet every element of the result counts: rounding errors and
 //! signal both add in quadrature, which leaves their ratio as it is over the whole batch.
 
-use super::data::{Grid, element};
+use super::data::{Encoding, Grid, element};
 use super::reference::{self, Wide, tabulate, times};
 use super::{Trial, callbacks};
 use anyhow::{Result, ensure};
@@ -18,13 +18,16 @@ use twofloat::TwoFloat;
 const FOLDED_ELEMENTS: u64 = 8192;
 
 pub fn epsilon(precision: Precision) -> f64 {
-    if precision == Precision::Single { f32::EPSILON.into() } else { f64::EPSILON }
+    Encoding::from(precision).epsilon()
 }
 
 /// The largest relative L2 error that Morpho FFT allows itself. See [`morphofft::Plan::convolves`].
 pub fn bound(problem: &Problem, convolves: bool) -> f64 {
     let growth = (0.7 * (points(problem) as f64).log2().sqrt()).max(1.0);
-    epsilon(problem.precision) * growth * if convolves { 2.0 } else { 1.0 }
+    // Rounding once to the nearest costs at most 0.29 eps on average, and truncating about 0.42.
+    let storing =
+        if problem.output.format.is_native() { 0.0 } else { Encoding::of(problem, End::Output).epsilon() / 3.0 };
+    storing + epsilon(problem.precision) * growth * if convolves { 2.0 } else { 1.0 }
 }
 
 /// The error as a fraction of the bound, which it must not exceed.
@@ -123,6 +126,7 @@ impl<'a> Folder<'a> {
 
     fn sums<T: Wide>(&self, chunk: usize) -> Vec<Complex<T>> {
         let (side, stored) = (self.problem.side(self.end), self.within.count());
+        let encoding = Encoding::of(self.problem, self.end);
         let indices = chunk * CHUNK..self.len().min((chunk + 1) * CHUNK);
         let places: Vec<_> = indices.map(|index| (index / stored, self.within.address(index % stored))).collect();
         let mut sums = vec![Complex::<T>::zero(); places.len()];
@@ -130,7 +134,7 @@ impl<'a> Folder<'a> {
             for (sum, &(group, within)) in sums.iter_mut().zip(&places) {
                 let Some(&(start, weight)) = members.get(group) else { break };
                 let sign = if side.callback.is_some() { callbacks::sign(start + within) } else { 1.0 };
-                let value = element(self.planes, side.layout, self.problem.precision, start + within);
+                let value = element(self.planes, side.layout, encoding, start + within);
                 *sum = *sum + times(Complex::new(value.re.into(), value.im.into()), sign * weight);
             }
         }

@@ -1,35 +1,82 @@
 //! The host's copies of buffers, and where a problem's elements lie in them.
 
-use morphofft::{End, Layout, Precision, Problem};
+use half::{bf16, f16};
+use morphofft::{End, Format, Layout, Precision, Problem};
 use num_complex::Complex64;
 use rayon::prelude::*;
 
-/// A real made of this byte is a NaN in both precisions.
+/// A real made of this byte is a NaN in every encoding.
 pub const POISON: u8 = 0xff;
 
-/// Uniform random reals in -1..1 that use every bit of their precision.
-pub fn noise(precision: Precision, bytes: usize, seed: u64) -> Vec<u8> {
+/// How the reals of a buffer are written.
+#[derive(Clone, Copy)]
+pub enum Encoding {
+    Half,
+    BFloat16,
+    Single,
+    Double,
+}
+
+impl From<Precision> for Encoding {
+    fn from(precision: Precision) -> Self {
+        if precision == Precision::Single { Self::Single } else { Self::Double }
+    }
+}
+
+impl Encoding {
+    pub fn of(problem: &Problem, end: End) -> Self {
+        match problem.side(end).format {
+            Format::Native => problem.precision.into(),
+            Format::Half => Self::Half,
+            Format::BFloat16 => Self::BFloat16,
+        }
+    }
+
+    pub fn epsilon(self) -> f64 {
+        match self {
+            Self::Half => f16::EPSILON.into(),
+            Self::BFloat16 => bf16::EPSILON.into(),
+            Self::Single => f32::EPSILON.into(),
+            Self::Double => f64::EPSILON,
+        }
+    }
+
+    /// Rounds a value for each real of `bytes`.
+    pub fn fill(self, bytes: &mut [u8], mut next: impl FnMut() -> f64) {
+        match self {
+            Self::Half => bytes.as_chunks_mut().0.fill_with(|| f16::from_f32(next() as f32).to_ne_bytes()),
+            Self::BFloat16 => bytes.as_chunks_mut().0.fill_with(|| bf16::from_f32(next() as f32).to_ne_bytes()),
+            Self::Single => bytes.as_chunks_mut().0.fill_with(|| (next() as f32).to_ne_bytes()),
+            Self::Double => bytes.as_chunks_mut().0.fill_with(|| next().to_ne_bytes()),
+        }
+    }
+
+    #[inline]
+    pub fn read(self, bytes: &[u8], index: usize) -> f64 {
+        match self {
+            Self::Half => f16::from_ne_bytes(bytes.as_chunks().0[index]).into(),
+            Self::BFloat16 => bf16::from_ne_bytes(bytes.as_chunks().0[index]).into(),
+            Self::Single => f32::from_ne_bytes(bytes.as_chunks().0[index]).into(),
+            Self::Double => f64::from_ne_bytes(bytes.as_chunks().0[index]),
+        }
+    }
+}
+
+/// Uniform random reals in -1..1 that use every bit of their encoding.
+pub fn noise(encoding: impl Into<Encoding>, bytes: usize, seed: u64) -> Vec<u8> {
+    let encoding = encoding.into();
     let mut noise = vec![0; bytes];
     let base = fastrand::Rng::with_seed(seed).u64(..);
     noise.par_chunks_mut(1 << 16).enumerate().for_each(|(index, chunk)| {
         let mut rng = fastrand::Rng::with_seed(base.wrapping_add(index as u64)).fork();
-        for real in chunk.chunks_exact_mut(precision.real_bytes() as usize) {
-            let value = rng.i64(..) as f64 / i64::MAX as f64;
-            match precision {
-                Precision::Single => real.copy_from_slice(&(value as f32).to_ne_bytes()),
-                Precision::Double => real.copy_from_slice(&value.to_ne_bytes()),
-            }
-        }
+        encoding.fill(chunk, || rng.i64(..) as f64 / i64::MAX as f64);
     });
     noise
 }
 
 #[inline]
-pub fn element(planes: &[&[u8]], layout: Layout, precision: Precision, address: usize) -> Complex64 {
-    let real = |plane: usize, index: usize| match precision {
-        Precision::Single => f32::from_ne_bytes(planes[plane].as_chunks().0[index]).into(),
-        Precision::Double => f64::from_ne_bytes(planes[plane].as_chunks().0[index]),
-    };
+pub fn element(planes: &[&[u8]], layout: Layout, encoding: Encoding, address: usize) -> Complex64 {
+    let real = |plane: usize, index: usize| encoding.read(planes[plane], index);
     match layout {
         Layout::Interleaved => Complex64::new(real(0, 2 * address), real(0, 2 * address + 1)),
         Layout::Planar => Complex64::new(real(0, address), real(1, address)),

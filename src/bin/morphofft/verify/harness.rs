@@ -2,7 +2,7 @@
 
 use super::Trial;
 use super::accuracy::{self, Deviation, Expected, within_bound};
-use super::data::{Grid, POISON, noise, occupancy};
+use super::data::{Encoding, Grid, POISON, noise, occupancy};
 use crate::session::{Buffer, Operands, Session};
 use anyhow::{Result, bail, ensure};
 use morphofft::{End, Options, Problem, Transform};
@@ -88,7 +88,7 @@ fn run_once(
     let poisoned = |bytes| session.upload(&vec![POISON; bytes]);
     let signal: Vec<_> = (0..input_side.buffers as u64)
         .map(|plane| {
-            let mut bytes = noise(problem.precision, input_side.buffer_bytes, seed + plane);
+            let mut bytes = noise(Encoding::of(problem, End::Input), input_side.buffer_bytes, seed + plane);
             input_side.gaps().for_each(|gap| bytes[gap].fill(POISON));
             bytes
         })

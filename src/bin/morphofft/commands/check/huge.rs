@@ -109,7 +109,7 @@ fn sample(
     for start in places.iter().map(|&place| place.min(len - WINDOW)) {
         let mut bytes = [0; WINDOW as usize * ELEMENT_BYTES];
         session.read(data, start as usize * ELEMENT_BYTES, &mut bytes)?;
-        let value = |index| element(&[&bytes], Layout::Interleaved, Precision::Single, index as usize);
+        let value = |index| element(&[&bytes], Layout::Interleaved, Precision::Single.into(), index as usize);
         found.extend((0..WINDOW).map(|index| (start + index, value(index))));
     }
     let deviations = found.into_par_iter().map(|(at, value)| Deviation::between(value, exact(at)));

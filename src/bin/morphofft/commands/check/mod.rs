@@ -50,7 +50,7 @@ pub struct Arguments {
 }
 
 /// One case for each way of solving a transform.
-const SWEEP: [&str; 12] = [
+const SWEEP: [&str; 18] = [
     "c2c:f32:1024:16",
     "c2c:f32:32768:16:inplace",
     "c2c:f64:1000:5:backward",
@@ -63,6 +63,12 @@ const SWEEP: [&str; 12] = [
     "c2r:f32:243:5",
     "r2c:f64:96x50:2:inplace",
     "c2r:f32:131072:2",
+    "c2c:f32:1024:16:half",
+    "c2c:f32:65536:4:inplace:half",
+    "c2c:f32:1009:3:padded:shuffled:bfloat16:seed=1",
+    "r2c:f32:75x12:3:half",
+    "r2c:f32:512x256:2:inplace:bfloat16",
+    "c2r:f32:4096:3:half-in",
 ];
 
 impl Arguments {
