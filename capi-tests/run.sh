@@ -122,6 +122,59 @@ apple)
     build "$sources"/{apple,support/harness,support/reference}.c -I"$prefix/include/morphofft/apple" "${installed[@]}" -lmorphofft
     silently_on_ours ../program
     ;;
+run)
+    tool=$prefix/bin/morphofft
+    expect_status() {
+        local expected=$1 status=0
+        shift
+        "$@" 2>../stderr || status=$?
+        [[ $status = "$expected" ]] || fail "$*: exit status $status, not $expected: $(cat ../stderr)"
+    }
+    # The programs have an RPATH to their own copies: Debian's clFFT, and stand-ins for the other vendors' libraries.
+    mkdir own
+    cp "$(cc -print-file-name=libclFFT.so.2)" own
+    rpath=-Wl,--disable-new-dtags,-rpath,$PWD/own
+    for pair in libclFFT.so.2:clfftSetup libclAmdFft.Runtime.so.1:clAmdFftSetup libcufft.so.{10,11,12}:cufftCreate \
+        libclFFT-bundled.so:clfftSetup libcufft-bundled.so:cufftCreate; do
+        soname=${pair%:*} function=${pair#*:} versions=()
+        [[ $soname != libcufft.so.* ]] || versions=("-Wl,--default-symver")
+        [[ -f own/$soname ]] ||
+            cc -shared -fPIC -x c - -o "own/$soname" -Wl,-soname,"$soname" "${versions[@]}" <<<"void $function(void) {}"
+        ways=("own/$soname")
+        [[ $soname = *bundled* ]] || ways+=("-DSONAME=\"$soname\"")
+        for way in "${ways[@]}"; do
+            build -fPIE -pie "$sources/launched.c" -DFUNCTION="$function" "$way" "$rpath" -ldl
+            [[ $(on_ours ../program) = "$PWD/own/$soname" ]] || fail "$way: the RPATH is not followed"
+            silently_on_ours "$tool" run -- ../program >found
+            [[ $(<found) = "$prefix"/lib/* ]] || fail "$way: $function came from $(<found)"
+        done
+    done
+    build "$sources/same_results.c" "${support[@]}" -lclFFT "$rpath"
+    MORPHOFFT_LOG=1 "$tool" run -- sh -c '../program; exit' >output 2>../log || fail "failed: $(tail ../log)"
+    grep -q 'morphofft: baked plan' ../log || fail "a program's child did not get Morpho FFT"
+
+    [[ $("$tool" run printf '%s|' --help 'a b' '') = '--help|a b||' ]] || fail "the arguments were changed"
+    [[ $(LD_PRELOAD=libm.so.6 "$tool" run -- printenv LD_PRELOAD) = libm.so.6:"$prefix"/* ]] || fail "LD_PRELOAD is lost"
+    "$tool" run -- sh -c 'echo $$' >process &
+    wait $!
+    [[ $(<process) = "$!" ]] || fail "the program did not take over the tool's process"
+    expect_status 7 "$tool" run -- sh -c 'exit 7'
+    expect_status 141 "$tool" run -- sh -c 'kill -PIPE $$'
+    expect_status 127 "$tool" run -- ./absent
+    expect_status 126 "$tool" run -- ./output
+    ln -s "$tool" linked
+    expect_status 0 ./linked run -- true
+    for moved in "a b" a:b; do
+        cp -al "$prefix" "$moved"
+        expect_status 125 "$moved/bin/morphofft" run -- true
+        grep -q 'no space, colon' ../stderr
+    done
+    ;;
+interfaces)
+    "$prefix/bin/morphofft" bench c2c:f32:64:4 r2c:f32:16:64 --interface cufft-opencl --interface apple >table
+    grep -q "^- Morpho cufft-opencl: $prefix/lib/" table
+    grep -E '^\| r2c:f32:16:64 \| [0-9.]+ \| [0-9.]+ \| [0-9.]+ \| n/a ' table
+    ;;
 dlopen)
     build "$sources/dlopen.c" "$sources/support/harness.c" "${installed[@]}" -ldl
     silently_on_ours ../program

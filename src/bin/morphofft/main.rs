@@ -1,10 +1,11 @@
-//! The `morphofft` tool: lists devices, and explains, checks, times and tunes transforms.
+//! The `morphofft` tool: lists devices, starts programs on the library, and explains, checks, times and tunes transforms.
 
 mod case;
 mod commands;
 mod compare;
 mod copy;
 mod draw;
+mod installed;
 mod measure;
 #[cfg(unix)]
 mod preloaded;
@@ -17,7 +18,7 @@ mod verify;
 mod workers;
 
 use clap::Parser;
-use commands::{bench, check, demo, devices, explain, stress, tune};
+use commands::{bench, check, demo, devices, explain, run, stress, tune};
 use std::process::ExitCode;
 
 /// Fast Fourier transforms on OpenCL devices.
@@ -28,6 +29,8 @@ enum Command {
     Devices,
     /// Run, check and time 16 transforms of 32768 points.
     Demo(session::DeviceChoice),
+    /// Start an unmodified program with Morpho FFT in place of clFFT, clAmdFft and cuFFT.
+    Run(run::Arguments),
     /// Show how transforms are planned.
     #[command(after_help = case::SYNTAX)]
     Explain(explain::Arguments),
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
     }
     let outcome = match Command::parse() {
         Command::Devices => devices::run(),
+        Command::Run(arguments) => return run::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Stress(arguments) => stress::run(&arguments),

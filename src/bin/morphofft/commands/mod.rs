@@ -5,5 +5,6 @@ pub mod check;
 pub mod demo;
 pub mod devices;
 pub mod explain;
+pub mod run;
 pub mod stress;
 pub mod tune;
