@@ -83,8 +83,8 @@ fn a_kernel_that_cannot_have_its_work_groups_is_planned_again() {
 /// Its compiler also stands in for the strict ones, to which others' warnings are errors.
 #[test]
 fn oclgrind_finds_no_race_stray_access_or_warning() {
-    let cases =
-        "c2c:f32:1024 c2c:f32:4096:2:inplace c2c:f64:67:5 r2c:f32:30x12:3:inplace c2r:f32:75:7:planar:callbacks";
+    let cases = "c2c:f32:1024 c2c:f32:4096:2:inplace c2c:f64:67:5 r2c:f32:30x12:3:inplace c2r:f32:75:7:planar:callbacks \
+         r2c:f32:18:3:half-in:bfloat16-out";
     let mut command = Command::new("oclgrind");
     command.args([
         "--data-races",
@@ -97,7 +97,7 @@ fn oclgrind_finds_no_race_stray_access_or_warning() {
     ]);
     let output = command.args(cases.split(' ')).output().expect("the tests need oclgrind");
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-    assert_outcome(output, true, &["Device: Oclgrind", "5 passed"]);
+    assert_outcome(output, true, &["Device: Oclgrind", "6 passed"]);
 }
 
 #[test]
@@ -114,6 +114,23 @@ fn bench_compares_with_clfft_which_refuses_a_prime() {
     assert!(!row("| c2r:f32:16:64:inplace |").contains("refused"), "{table}");
     assert_eq!(row("| c2c:f32:17:64:inplace:backward |").matches("refused").count(), 1, "{table}");
     assert!(!table.contains("WRONG") && !table.contains("a build of Morpho"), "{table}");
+}
+
+#[test]
+fn bench_sums_up_each_interface_and_names_what_one_cannot_express() {
+    let phrases = ["| Morpho clfft: geometric mean", "| Morpho apple: geometric mean", "Morpho apple's time in copies"];
+    let command = "bench c2c:f32:8x4:3 r2c:f32:16:64 --interface clfft --interface apple --against libclFFT.so.2";
+    let table = succeeds(command, &phrases);
+    assert_eq!(table.matches("| n/a |").count(), 1, "{table}");
+    let rows_counted = table.lines().filter_map(|line| line.strip_prefix("| All rows | ")?.split(' ').nth(1));
+    assert!(rows_counted.eq(["(2)", "(1)"]), "{table}");
+    fails("bench c2c:f64:8 --interface apple", &["cannot express them: c2c:f64:8:1", "no case is left"]);
+}
+
+#[test]
+fn commands_that_need_the_installed_libraries_say_so() {
+    fails("run -- true", &["make install PREFIX="]);
+    fails("bench c2c:f32:8 --interface cufft-opencl", &["make install PREFIX="]);
 }
 
 #[test]

@@ -13,7 +13,7 @@ const SOURCE: &str = "__kernel void copy(__global const uint4* from, __global ui
 const ITEM_BYTES: usize = 16;
 
 pub struct CopyKernel<'a> {
-    arena: &'a OpenClArena<'a>,
+    pub arena: &'a OpenClArena<'a>,
     kernel: Kernel,
     group_size: usize,
 }

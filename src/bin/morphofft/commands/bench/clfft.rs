@@ -1,11 +1,11 @@
 //! Drives any library with clFFT's interface. Morpho FFT is called exactly as its peers are.
 #![allow(unsafe_code)]
 
-use super::library::{Identity, Library, Planned, Shared, c_functions, file_of};
+use super::library::{Identity, Library, Planned, Shared, c_functions, file_of, sign};
 use crate::case::Kind;
 use crate::measure::{Arena, OpenClArena, Workload};
 use anyhow::{Result, ensure};
-use morphofft::{Direction, Precision};
+use morphofft::Precision;
 use opencl3::memory::ClMem;
 use opencl3::types::{cl_command_queue, cl_context, cl_event, cl_mem};
 use std::ffi::{c_int, c_void};
@@ -44,8 +44,8 @@ pub struct ClFft<'a> {
 }
 
 impl<'a> ClFft<'a> {
-    pub fn ours(arena: &'a OpenClArena) -> Result<Self> {
-        Self::start(Functions::LINKED, "Morpho".into(), arena)
+    pub fn ours(name: String, arena: &'a OpenClArena) -> Result<Self> {
+        Self::start(Functions::LINKED, name, arena)
     }
 
     pub fn peer(library: Shared, name: String, arena: &'a OpenClArena) -> Result<Self> {
@@ -53,9 +53,7 @@ impl<'a> ClFft<'a> {
         let [theirs, ours] = [&functions, &Functions::LINKED].map(|table| file_of(table.enqueue as *const ()));
         ensure!(theirs? != ours?, "the functions of {name} resolve to this program's own");
         let mut peer = Self::start(functions, name, arena)?;
-        if library.has("morphofftGetLastError") {
-            peer.identity.details += " (this file is a build of Morpho FFT)";
-        }
+        peer.identity.note_if_ours(library.has("morphofftGetLastError"));
         Ok(peer)
     }
 
@@ -99,7 +97,7 @@ impl Library for ClFft<'_> {
             Kind::RealToComplex => (REAL, HERMITIAN_INTERLEAVED),
             Kind::ComplexToReal => (HERMITIAN_INTERLEAVED, REAL),
         };
-        let direction = if workload.trial.direction == Direction::Forward { -1 } else { 1 };
+        let direction = sign(workload);
         let mut handle = 0;
         // SAFETY: the context and queue are live, and each array has `rank` entries.
         unsafe {
@@ -146,11 +144,11 @@ impl Planned for Plan<'_> {
         }
     }
 
-    fn scratch_bytes(&self) -> Result<usize> {
+    fn scratch_bytes(&self) -> Result<Option<usize>> {
         let mut bytes = 0;
         // SAFETY: `bytes` is writable.
         unsafe { self.library.functions.scratch(self.handle, &mut bytes) }?;
-        Ok(bytes)
+        Ok(Some(bytes))
     }
 }
 

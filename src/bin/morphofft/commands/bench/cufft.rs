@@ -2,11 +2,13 @@
 #![allow(unsafe_code)]
 
 use super::cuda::{CudaArena, DevicePointer};
-use super::library::{Identity, Library, Planned, Shared, c_functions, file_of};
+use super::library::{Identity, Library, Planned, Shared, c_functions, file_of, sign};
 use crate::case::Kind;
-use crate::measure::{Arena, Workload};
+use crate::measure::{Arena, OpenClArena, Workload};
 use anyhow::Result;
-use morphofft::{Direction, Precision};
+use morphofft::Precision;
+use opencl3::memory::ClMem;
+use opencl3::types::cl_command_queue;
 use std::ffi::c_int;
 use std::ptr::null_mut;
 
@@ -36,29 +38,70 @@ enum Type {
     Z2d = 0x6c,
 }
 
-pub struct CuFft {
-    functions: Functions,
-    identity: Identity,
-    arena: CudaArena,
+c_functions!(Extension {
+    set_queue = morphofftCufftSetQueue(plan: c_int, queue: cl_command_queue);
+});
+
+/// Where the plans run.
+enum Home<'a> {
+    Cuda(&'a CudaArena),
+    OpenCl(&'a OpenClArena<'a>, Extension),
 }
 
-impl CuFft {
-    pub fn new(library: Shared, name: String, arena: CudaArena) -> Result<Self> {
+impl Home<'_> {
+    /// The input and the output. OpenCL's buffers stand in for pointers.
+    fn buffers(&self) -> [DevicePointer; 2] {
+        match self {
+            Self::Cuda(arena) => [arena.input, arena.output],
+            Self::OpenCl(arena, _) => [&arena.input, &arena.output].map(|buffer| buffer.get() as DevicePointer),
+        }
+    }
+
+    fn make_current(&self) -> Result<()> {
+        if let Self::Cuda(arena) = self { arena.make_current() } else { Ok(()) }
+    }
+}
+
+pub struct CuFft<'a> {
+    functions: Functions,
+    identity: Identity,
+    home: Home<'a>,
+}
+
+impl<'a> CuFft<'a> {
+    pub fn peer(library: Shared, name: String, arena: &'a CudaArena) -> Result<Self> {
+        let mut peer = Self::on_cuda(library, name, arena)?;
+        peer.identity.note_if_ours(Extension::load(library).is_ok());
+        Ok(peer)
+    }
+
+    pub fn on_cuda(library: Shared, name: String, arena: &'a CudaArena) -> Result<Self> {
+        Self::new(library, name, Home::Cuda(arena))
+    }
+
+    pub fn on_opencl(library: Shared, name: String, arena: &'a OpenClArena) -> Result<Self> {
+        Self::new(library, name, Home::OpenCl(arena, Extension::load(library)?))
+    }
+
+    fn new(library: Shared, name: String, home: Home<'a>) -> Result<Self> {
         let (functions, mut version) = (Functions::load(library)?, 0);
         // SAFETY: `version` is writable.
         unsafe { functions.version(&mut version) }?;
         let details = format!("{}, version {version}", file_of(functions.c2c as *const ())?);
-        Ok(Self { functions, identity: Identity { name, details }, arena })
+        Ok(Self { functions, identity: Identity { name, details }, home })
     }
 }
 
-impl Library for CuFft {
+impl Library for CuFft<'_> {
     fn identity(&self) -> &Identity {
         &self.identity
     }
 
     fn arena(&self) -> &dyn Arena {
-        &self.arena
+        match self.home {
+            Home::Cuda(arena) => arena,
+            Home::OpenCl(arena, _) => arena,
+        }
     }
 
     fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
@@ -73,14 +116,18 @@ impl Library for CuFft {
         };
         let mut slowest_first: Vec<_> = case.lengths.iter().rev().map(|&len| len as i64).collect();
         let (rank, lengths) = (slowest_first.len() as c_int, slowest_first.as_mut_ptr());
-        let direction = if workload.trial.direction == Direction::Forward { -1 } else { 1 };
-        let output = if workload.in_place() { self.arena.input } else { self.arena.output };
+        let direction = sign(workload);
+        let [input, apart] = self.home.buffers();
+        let output = if workload.in_place() { input } else { apart };
         let mut handle = 0;
-        self.arena.make_current()?;
+        self.home.make_current()?;
         // SAFETY: `lengths` has `rank` entries. With no embeds the data is packed, and padded in place as ours is.
         unsafe {
             self.functions.create(&mut handle)?;
-            let mut plan = Plan { library: self, handle, kind, direction, output, scratch_bytes: 0 };
+            let mut plan = Plan { library: self, handle, kind, direction, input, output, scratch_bytes: 0 };
+            if let Home::OpenCl(arena, extension) = &self.home {
+                extension.set_queue(handle, arena.session.queue.get())?;
+            }
             let (none, batch, scratch) = (null_mut(), case.batch as i64, &mut plan.scratch_bytes);
             self.functions.make(handle, rank, lengths, none, 1, 0, none, 1, 0, kind as c_int, batch, scratch)?;
             Ok(Box::new(plan))
@@ -89,38 +136,39 @@ impl Library for CuFft {
 }
 
 struct Plan<'a> {
-    library: &'a CuFft,
+    library: &'a CuFft<'a>,
     handle: c_int,
     kind: Type,
     direction: c_int,
+    input: DevicePointer,
     output: DevicePointer,
     scratch_bytes: usize,
 }
 
 impl Planned for Plan<'_> {
     fn enqueue(&self) -> Result<()> {
-        let Self { library: CuFft { functions, arena, .. }, handle, direction, output, .. } = *self;
+        let Self { library: CuFft { functions, .. }, handle, direction, input, output, .. } = *self;
         // SAFETY: the arena's buffers are large enough for every workload.
         unsafe {
             match self.kind {
-                Type::C2c => functions.c2c(handle, arena.input, output, direction),
-                Type::R2c => functions.r2c(handle, arena.input, output),
-                Type::C2r => functions.c2r(handle, arena.input, output),
-                Type::Z2z => functions.z2z(handle, arena.input, output, direction),
-                Type::D2z => functions.d2z(handle, arena.input, output),
-                Type::Z2d => functions.z2d(handle, arena.input, output),
+                Type::C2c => functions.c2c(handle, input, output, direction),
+                Type::R2c => functions.r2c(handle, input, output),
+                Type::C2r => functions.c2r(handle, input, output),
+                Type::Z2z => functions.z2z(handle, input, output, direction),
+                Type::D2z => functions.d2z(handle, input, output),
+                Type::Z2d => functions.z2d(handle, input, output),
             }
         }
     }
 
-    fn scratch_bytes(&self) -> Result<usize> {
-        Ok(self.scratch_bytes)
+    fn scratch_bytes(&self) -> Result<Option<usize>> {
+        Ok(Some(self.scratch_bytes))
     }
 }
 
 impl Drop for Plan<'_> {
     fn drop(&mut self) {
         // SAFETY: the handle is this plan's, and is not used again.
-        let _ = self.library.arena.make_current().and_then(|()| unsafe { self.library.functions.destroy(self.handle) });
+        let _ = self.library.home.make_current().and_then(|()| unsafe { self.library.functions.destroy(self.handle) });
     }
 }

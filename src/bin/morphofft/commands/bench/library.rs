@@ -3,6 +3,7 @@
 
 use crate::measure::{Arena, Workload};
 use anyhow::{Context, Result, ensure};
+use morphofft::Direction;
 use std::ffi::{OsStr, c_int};
 
 pub trait Library {
@@ -15,13 +16,22 @@ pub trait Library {
 /// A library's plan for one workload, on its arena's buffers.
 pub trait Planned {
     fn enqueue(&self) -> Result<()>;
-    /// Valid once the plan has run.
-    fn scratch_bytes(&self) -> Result<usize>;
+    /// Valid once the plan has run. None if the interface cannot tell.
+    fn scratch_bytes(&self) -> Result<Option<usize>>;
 }
 
 pub struct Identity {
     pub name: String,
     pub details: String,
+}
+
+impl Identity {
+    /// A peer's name may lead to Morpho FFT, once that is installed or preloaded.
+    pub fn note_if_ours(&mut self, is_ours: bool) {
+        if is_ours {
+            self.details += " (this file is a build of Morpho FFT)";
+        }
+    }
 }
 
 /// All the C interfaces used here return zero for success.
@@ -30,13 +40,18 @@ pub fn succeed(function: &str, status: c_int) -> Result<()> {
     Ok(())
 }
 
+/// They also agree on how a direction is written.
+pub fn sign(workload: &Workload) -> c_int {
+    if workload.trial.direction == Direction::Forward { -1 } else { 1 }
+}
+
 /// A shared library that is never unloaded, so its functions stay valid.
 #[derive(Clone, Copy)]
 pub struct Shared(&'static libloading::Library);
 
 impl Shared {
     pub fn open(path: &OsStr) -> Result<Self> {
-        // Deep binding keeps a peer's calls of its own clfft functions away from any others in this process.
+        // Deep binding keeps a peer's calls of its own functions away from any others in this process.
         #[cfg(all(target_os = "linux", target_env = "gnu"))]
         // SAFETY: loading runs the library's initialisers, which is what naming it asks for.
         let library = unsafe {

@@ -1,9 +1,12 @@
 //! `morphofft bench`
 
+mod apple;
 mod clfft;
 mod cuda;
 mod cufft;
+mod interface;
 mod library;
+mod loader;
 mod report;
 
 use crate::copy::CopyKernel;
@@ -11,11 +14,13 @@ use crate::measure::{OpenClArena, Signals, Workload, measure};
 use crate::selection::Selection;
 use crate::session::{DeviceChoice, DeviceKind, Session};
 use crate::verify::accuracy::{self, Expected};
-use anyhow::{Context, Result, bail, ensure};
-use library::{Library, Planned, Shared};
+use anyhow::{Context, Result, ensure};
+use interface::Interface;
+use library::{Library, Planned};
+use loader::Loader;
 use morphofft::Plan;
-use report::{Row, Timing};
-use std::path::{Path, PathBuf};
+use report::{Names, Row, Timing};
+use std::path::PathBuf;
 use std::time::Instant;
 
 /// Peers promise no accuracy, so theirs is wrong only at this many times our bound.
@@ -25,6 +30,9 @@ const PEER_TOLERANCE: f64 = 100.0;
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
+    /// Call Morpho FFT through this interface; may be repeated
+    #[arg(long = "interface", value_name = "NAME", default_value = "clfft")]
+    interfaces: Vec<Interface>,
     /// Also time this library, which has clFFT's or cuFFT's interface; may be repeated
     #[arg(long, value_name = "PATH")]
     against: Vec<PathBuf>,
@@ -58,17 +66,16 @@ fn ignore_tuning() {
     unsafe { std::env::set_var("MORPHOFFT_TUNING", "") };
 }
 
-fn load_peer<'a>(path: &Path, arena: &'a OpenClArena, signals: &Signals) -> Result<Box<dyn Library + 'a>> {
-    let shared = Shared::open(path.as_os_str())?;
-    let file = path.file_name().unwrap_or_default().to_string_lossy();
-    let name = file.trim_start_matches("lib").split('.').next().unwrap_or_default().to_owned();
-    if shared.has("clfftEnqueueTransform") {
-        Ok(Box::new(clfft::ClFft::peer(shared, name, arena)?))
-    } else if shared.has("cufftExecC2C") {
-        Ok(Box::new(cufft::CuFft::new(shared, name, cuda::CudaArena::new(&arena.session.listed, signals)?)?))
-    } else {
-        bail!("{} has neither clFFT's nor cuFFT's interface", path.display())
+/// Leaves out, and names, the workloads that none of the interfaces can express.
+fn expressible(workloads: Vec<Workload>, interfaces: &[Interface]) -> Result<Vec<Workload>> {
+    let (kept, left_out): (Vec<_>, Vec<_>) =
+        workloads.into_iter().partition(|workload| interfaces.iter().any(|it| it.expresses(&workload.case)));
+    if !left_out.is_empty() {
+        let cases: Vec<_> = left_out.iter().map(|workload| workload.case.to_string()).collect();
+        println!("Left out, since the interface cannot express them: {}\n", cases.join(" "));
     }
+    ensure!(!kept.is_empty(), "no case is left to time");
+    Ok(kept)
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
@@ -82,30 +89,35 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let cores = std::thread::available_parallelism()?.get();
         rayon::ThreadPoolBuilder::new().num_threads(cores - cores / 4).build_global()?;
     }
-    let workloads = arguments.selection.workloads(session.listed.kind)?;
+    let interfaces = &arguments.interfaces[..];
+    let workloads = expressible(arguments.selection.workloads(session.listed.kind)?, interfaces)?;
     let signals = Signals::new(&session, &workloads)?;
     let arena = OpenClArena::new(&session, &signals)?;
-    let mut libraries: Vec<Box<dyn Library>> = vec![Box::new(clfft::ClFft::ours(&arena)?)];
-    for path in &arguments.against {
-        libraries.push(load_peer(path, &arena, &signals)?);
-    }
+    let loader = Loader::new(&arena, &signals);
+    let libraries = loader.load(interfaces, &arguments.against)?;
 
     println!("Device: {}\n", session.listed);
     libraries.iter().map(|library| library.identity()).for_each(|it| println!("- {}: {}", it.name, it.details));
-    let names: Vec<_> = libraries.iter().map(|library| library.identity().name.as_str()).collect();
+    let all = libraries.iter().map(|library| library.identity().name.as_str()).collect();
+    let names = Names { all, ours: interfaces.len() };
     report::print_header(&names);
-    let bench = Bench { session: &session, signals: &signals, copy: CopyKernel::new(&arena)?, libraries: &libraries };
-    let (mut rows, mut staging) = (Vec::new(), vec![0; signals.buffer_bytes()]);
+    let copy = CopyKernel::new(&arena)?;
+    let bench = Bench { session: &session, signals: &signals, copy, interfaces, libraries: &libraries };
+    let (mut rows, mut failed, mut staging) = (Vec::new(), Vec::new(), vec![0; signals.buffer_bytes()]);
     for workload in &workloads {
         let row = bench.row(workload, &mut staging).with_context(|| format!("timing {}", workload.case))?;
         report::print_row(&row);
-        if let Err(error) = &row.timings[0] {
-            eprintln!("Morpho FFT failed on {}: {error:#}. `morphofft check` says more.", row.case);
+        for (name, timing) in names.all.iter().zip(&row.ours) {
+            if let Some(Err(error)) = timing {
+                eprintln!("{name} failed on {}: {error:#}. `morphofft check` says more.", row.case);
+            }
+        }
+        if row.ours.iter().any(|timing| timing.is_some() && report::seconds(timing).is_none()) {
+            failed.push(row.case.to_string());
         }
         rows.push(row);
     }
-    report::print_summary(&names, &rows);
-    let failed: Vec<_> = rows.iter().filter(|row| row.seconds(0).is_none()).map(|row| row.case.to_string()).collect();
+    report::print_summaries(&names, &rows);
     ensure!(failed.is_empty(), "Morpho FFT gave a wrong result, or none, for {}", failed.join(" "));
     Ok(())
 }
@@ -114,6 +126,8 @@ struct Bench<'a> {
     session: &'a Session,
     signals: &'a Signals,
     copy: CopyKernel<'a>,
+    interfaces: &'a [Interface],
+    /// Morpho FFT through each of the interfaces, and then the peers.
     libraries: &'a [Box<dyn Library + 'a>],
 }
 
@@ -137,9 +151,11 @@ fn prepare<'a>(library: &'a dyn Library, workload: &Workload) -> Result<Prepared
 }
 
 impl Bench<'_> {
-    fn prepare_all(&self, workload: &Workload, signal: &[u8]) -> (Expected, Vec<Result<Prepared<'_>>>) {
+    fn prepare_all(&self, workload: &Workload, signal: &[u8]) -> (Expected, Vec<Option<Result<Prepared<'_>>>>) {
         let expected = || Expected::new(&workload.trial, &[signal]);
-        let plans = || self.libraries.iter().map(|library| prepare(&**library, workload)).collect();
+        let takes_part = |index| self.interfaces.get(index).is_none_or(|it: &Interface| it.expresses(&workload.case));
+        let plan = |index: usize| takes_part(index).then(|| prepare(&*self.libraries[index], workload));
+        let plans = || (0..self.libraries.len()).map(plan).collect();
         if self.session.listed.kind == DeviceKind::Cpu {
             // Planners that time their candidates need the cores to themselves.
             return (expected(), plans());
@@ -158,26 +174,31 @@ impl Bench<'_> {
         let bound = accuracy::bound(problem, convolves);
         let signal = self.signals.of(workload);
         let mut arenas: Vec<_> = self.libraries.iter().map(|library| library.arena()).collect();
+        arenas.push(self.copy.arena);
+        arenas.sort_by_key(|&arena| std::ptr::from_ref(arena).addr());
         arenas.dedup_by(|a, b| std::ptr::addr_eq(*a, *b));
         arenas.iter().try_for_each(|arena| arena.load(&signal))?;
         let (expected, plans) = self.prepare_all(workload, &signal);
-        let bakes = match &plans[0] {
-            Ok(first) => Some([first.bake_seconds, prepare(&*self.libraries[0], workload)?.bake_seconds]),
-            Err(_) => None,
-        };
         let copy_seconds = self.copy.checked_seconds(workload, &signal, staging)?;
-        let timings = self.libraries.iter().zip(plans).enumerate().map(|(index, (library, prepared))| {
-            let Prepared { plan, seconds, .. } = prepared?;
+        let mut time = |library: &dyn Library, is_ours: bool, prepared: Result<Prepared>| {
+            let Prepared { plan, seconds, bake_seconds } = prepared?;
+            let repeat = is_ours.then(|| prepare(library, workload).map(|again| again.bake_seconds)).transpose()?;
             let found = measure(library.arena(), workload, &expected, staging, &|| plan.enqueue())?;
             let error = found.deviation.relative();
             Ok(Timing {
                 seconds: found.seconds,
                 plan_seconds: (seconds - found.seconds).max(0.0),
+                bakes: repeat.map(|repeat| [bake_seconds, repeat]),
                 scratch_bytes: plan.scratch_bytes()?,
                 error: error / accuracy::epsilon(problem.precision),
-                right: error <= if index == 0 { bound } else { PEER_TOLERANCE * bound },
+                right: error <= if is_ours { bound } else { PEER_TOLERANCE * bound },
             })
+        };
+        let timings = self.libraries.iter().zip(plans).enumerate().map(|(index, (library, prepared))| {
+            prepared.map(|prepared| time(&**library, index < self.interfaces.len(), prepared))
         });
-        Ok(Row { case: workload.case.clone(), copy_seconds, bakes, timings: timings.collect() })
+        let mut ours: Vec<_> = timings.collect();
+        let peers = ours.split_off(self.interfaces.len());
+        Ok(Row { case: workload.case.clone(), copy_seconds, ours, peers })
     }
 }
