@@ -1,6 +1,6 @@
 # Tests of the installed library, as its users meet it. `make capi-test-NAME` runs one on the current build.
 CAPI_TESTS := gpyfft callbacks apple changes queues layouts environment same_results threads lifetime refusals plan_state \
-	client legacy old_names dlopen headers symbols constants
+	client run interfaces legacy old_names dlopen headers symbols constants
 CAPI_FOLDER := $(CURDIR)/target/capi-tests
 
 .PHONY: capi-tests capi-prefix lint-python
