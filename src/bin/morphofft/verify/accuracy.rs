@@ -8,7 +8,7 @@ use super::data::{Encoding, Grid, element};
 use super::reference::{self, Wide, tabulate, times};
 use super::{Trial, callbacks};
 use anyhow::{Result, ensure};
-use morphofft::{Direction, End, Layout, Precision, Problem};
+use morphofft::{Direction, End, Format, Layout, Precision, Problem};
 use num_complex::{Complex, Complex64};
 use num_traits::Zero;
 use rayon::prelude::*;
@@ -24,10 +24,16 @@ pub fn epsilon(precision: Precision) -> f64 {
 /// The largest relative L2 error that Morpho FFT allows itself. See [`morphofft::Plan::convolves`].
 pub fn bound(problem: &Problem, convolves: bool) -> f64 {
     let growth = (0.7 * (points(problem) as f64).log2().sqrt()).max(1.0);
-    // Rounding once to the nearest costs at most 0.29 eps on average, and truncating about 0.42.
-    let storing =
-        if problem.output.format.is_native() { 0.0 } else { Encoding::of(problem, End::Output).epsilon() / 3.0 };
-    storing + epsilon(problem.precision) * growth * if convolves { 2.0 } else { 1.0 }
+    epsilon(problem.precision) * growth * if convolves { 2.0 } else { 1.0 } + storage_bound(problem)
+}
+
+/// Rounding a spectrum to 16 bits costs 0.21 eps, rounding it twice 0.30 and truncating it 0.42.
+/// The errors of a short one scatter more widely.
+fn storage_bound(problem: &Problem) -> f64 {
+    match problem.output.format {
+        Format::Native => 0.0,
+        _ => Encoding::of(problem, End::Output).epsilon() / if points(problem) < 1024 { 3.0 } else { 4.0 },
+    }
 }
 
 /// The error as a fraction of the bound, which it must not exceed.
