@@ -66,6 +66,7 @@ enum Transforms {
 pub struct Baked {
     transforms: Transforms,
     own_area: Option<OwnArea>,
+    /// The size that the caller was told. The engine provides for a run that needs more.
     pub work_bytes: u64,
 }
 
@@ -134,7 +135,7 @@ impl Baked {
                     scale: 1.0,
                     input: [input, null_mut()],
                     output: [output, null_mut()],
-                    scratch: work,
+                    scratch: if self.work_bytes > 0 { work } else { null_mut() },
                     load_data: null_mut(),
                     store_data: null_mut(),
                     wait: &[],

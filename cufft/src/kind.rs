@@ -1,11 +1,10 @@
 //! The type of a transform's data.
 
-use crate::status::{INVALID_TYPE, INVALID_VALUE, Result, refuse};
+use crate::status::{INVALID_TYPE, Result, refuse};
 use crate::types::*;
 use morphofft::Layout::{Interleaved, Real};
 use morphofft::Precision::{Double, Single};
 use morphofft::{Direction, Format, Layout, Precision};
-use std::ffi::c_int;
 use std::fmt::{self, Display};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,11 +57,12 @@ impl Kind {
         Ok(Self { precision, format, input: input.2, output: output.2 })
     }
 
-    pub fn direction(self, sign: c_int) -> Result<Direction> {
-        match (self.input, self.output, sign) {
-            (Real, _, _) | (_, Interleaved, CUFFT_FORWARD) => Ok(Direction::Forward),
-            (_, Real, _) | (_, _, CUFFT_INVERSE) => Ok(Direction::Backward),
-            _ => refuse(INVALID_VALUE, format!("{sign} is no direction")),
+    /// The only direction of a real transform.
+    pub fn fixed_direction(self) -> Option<Direction> {
+        match (self.input, self.output) {
+            (Real, _) => Some(Direction::Forward),
+            (_, Real) => Some(Direction::Backward),
+            _ => None,
         }
     }
 }

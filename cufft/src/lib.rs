@@ -14,7 +14,6 @@ mod baked;
 mod binding;
 mod kind;
 mod plan;
-mod property;
 mod shape;
 mod status;
 mod types;

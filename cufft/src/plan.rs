@@ -2,11 +2,10 @@
 
 use crate::baked::{Baked, Run};
 use crate::binding::Binding;
-use crate::kind::Kind;
-use crate::property::Properties;
 use crate::shape::Shape;
-use crate::status::{ALLOC_FAILED, Failure, INVALID_PLAN, INVALID_VALUE, Result, refuse, required};
-use crate::types::{cudaStream_t, cufftHandle, cufftType};
+use crate::status::{ALLOC_FAILED, EXEC_FAILED, Failure, INVALID_PLAN, INVALID_VALUE, Result, refuse, required};
+use crate::types::{CUFFT_FORWARD, CUFFT_INVERSE, cudaStream_t, cufftHandle};
+use morphofft::Direction;
 use morphofft::capi::handles::Handles;
 use morphofft::capi::opencl::Opaque;
 use morphofft::capi::report::log;
@@ -23,7 +22,8 @@ pub struct Plan {
     stream: Opaque,
     work_area: Opaque,
     pub allocates: bool,
-    pub properties: Properties,
+    /// Advice for NVIDIA's compiler, which is only kept.
+    pub patient_jit: bool,
 }
 
 struct Made {
@@ -51,16 +51,17 @@ pub fn change<T>(handle: cufftHandle, edit: impl FnOnce(&mut Plan) -> Result<T>)
     edit(&mut PLANS.get(handle as usize)?.write())
 }
 
-/// Creates a handle and makes its plan, or leaves none behind.
+/// Creates a handle and makes its plan. A failure gives 0, which is never a handle.
 pub unsafe fn create_made(handle_out: *mut cufftHandle, shape: Result<Shape>) -> Result<()> {
-    let (handle_out, shape, handle) = (required(handle_out)?, shape?, create()?);
-    change(handle, |plan| plan.make(shape)).inspect_err(|_| _ = destroy(handle))?;
+    unsafe { required(handle_out)?.write(0) };
+    let (shape, handle) = (shape?, create()?);
+    change(handle, |plan| plan.make(Ok(shape))).inspect_err(|_| _ = destroy(handle))?;
     unsafe { handle_out.write(handle) };
     Ok(())
 }
 
 pub unsafe fn make(handle: cufftHandle, shape: Result<Shape>, bytes_out: *mut usize) -> Result<()> {
-    unsafe { report_size(bytes_out, || change(handle, |plan| plan.make(shape?))) }
+    unsafe { report_size(bytes_out, || change(handle, |plan| plan.make(shape))) }
 }
 
 pub unsafe fn get_size(handle: cufftHandle, shape: Result<Shape>, bytes_out: *mut usize) -> Result<()> {
@@ -77,26 +78,23 @@ pub unsafe fn report_size(bytes_out: *mut usize, find: impl FnOnce() -> Result<u
     Ok(())
 }
 
-/// `called_as` is the type that the function's name promises, if it does.
-pub unsafe fn execute<I, O>(
-    handle: cufftHandle,
-    called_as: Option<cufftType>,
-    input: *mut I,
-    output: *mut O,
-    sign: c_int,
-) -> Result<()> {
+/// As in cuFFT, the plan alone gives the type of the data, whichever Exec function is called.
+pub unsafe fn execute<I, O>(handle: cufftHandle, input: *mut I, output: *mut O, sign: c_int) -> Result<()> {
     read(handle, |plan| {
-        let Made { shape, baked } = plan.made()?;
-        if called_as.map(Kind::of).transpose()?.is_some_and(|kind| kind != shape.kind) {
-            return refuse(INVALID_VALUE, format!("the plan is for {}", shape.kind));
-        }
-        let run = Run {
-            queue: plan.binding.as_ref().map_or(plan.stream.get(), |binding| binding.queue.get()),
-            direction: shape.kind.direction(sign)?,
-            input: required(input)?.as_ptr().cast(),
-            output: required(output)?.as_ptr().cast(),
-            work: plan.work_area.get(),
+        let direction = match sign {
+            CUFFT_FORWARD => Direction::Forward,
+            CUFFT_INVERSE => Direction::Backward,
+            _ => return refuse(INVALID_VALUE, format!("{sign} is no direction")),
         };
+        let Made { shape, baked } = plan.made()?;
+        if shape.kind.fixed_direction().is_some_and(|only| only != direction) {
+            return refuse(INVALID_VALUE, format!("a plan for {} runs in the other direction", shape.kind));
+        }
+        if input.is_null() || output.is_null() {
+            return refuse(EXEC_FAILED, "the input or the output is null");
+        }
+        let queue = plan.binding.as_ref().map_or(plan.stream.get(), |binding| binding.queue.get());
+        let run = Run { queue, direction, input: input.cast(), output: output.cast(), work: plan.work_area.get() };
         unsafe { baked.enqueue(&run) }.map_err(Failure::in_execution)
     })
 }
@@ -110,8 +108,12 @@ impl Plan {
             stream: Opaque::NULL,
             work_area: Opaque::NULL,
             allocates: true,
-            properties: Properties::default(),
+            patient_jit: false,
         }
+    }
+
+    pub fn is_made(&self) -> bool {
+        self.made.is_some()
     }
 
     fn made(&self) -> Result<&Made> {
@@ -122,12 +124,14 @@ impl Plan {
         Ok(self.made()?.baked.work_bytes)
     }
 
-    fn make(&mut self, shape: Shape) -> Result<u64> {
-        if self.made.is_some() {
+    fn make(&mut self, shape: Result<Shape>) -> Result<u64> {
+        if self.is_made() {
             return refuse(INVALID_PLAN, "a plan has already been made on this handle");
         }
-        self.made = Some(self.bake(shape, self.binding.as_deref())?);
-        self.work_area = Opaque::NULL;
+        self.made = Some(self.bake(shape?, self.binding.as_deref())?);
+        if self.allocates {
+            self.work_area = Opaque::NULL;
+        }
         self.work_bytes()
     }
 
@@ -155,6 +159,13 @@ impl Plan {
             made.baked.free_own_area();
         }
         Ok(())
+    }
+
+    pub fn do_without_work_area(&mut self) {
+        if let Some(made) = &mut self.made {
+            made.baked.free_own_area();
+            made.baked.work_bytes = 0;
+        }
     }
 
     /// On another device a made plan is compiled again, and forgets its work area.

@@ -1,8 +1,8 @@
 //! What the planning functions are told, and the problems that it stands for.
 
 use crate::kind::Kind;
-use crate::status::{INVALID_SIZE, INVALID_VALUE, Result, refuse, required};
-use crate::types::cufftType;
+use crate::status::{INVALID_SIZE, INVALID_VALUE, NOT_SUPPORTED, Result, refuse, required};
+use crate::types::{cufftResult, cufftType};
 use morphofft::{End, Layout, Problem};
 use std::ffi::c_int;
 
@@ -18,8 +18,11 @@ pub struct Shape {
     pub in_place: Option<Problem>,
 }
 
-fn positive(value: i64, what: &str) -> Result<u64> {
-    if value > 0 { Ok(value as u64) } else { refuse(INVALID_SIZE, format!("{what} is {value}, and must be positive")) }
+fn at_least(least: u64, value: i64, what: &str, refusal: cufftResult) -> Result<u64> {
+    match u64::try_from(value) {
+        Ok(value) if value >= least => Ok(value),
+        _ => refuse(refusal, format!("{what} is {value}, and must be {least} or more")),
+    }
 }
 
 /// C's arrays have the slowest axis first, and ours the fastest.
@@ -29,11 +32,11 @@ unsafe fn fastest_first<T: Copy + Into<i64>>(array: *const T, rank: usize) -> Ve
 
 /// The stride of each axis, and then of the batch.
 unsafe fn strides<T: Copy + Into<i64>>((embed, stride, distance): Embedding<T>, rank: usize) -> Result<Vec<u64>> {
-    let mut strides = vec![positive(stride.into(), "a stride")?];
-    for &extent in &unsafe { fastest_first(embed, rank) }[..rank - 1] {
-        strides.push(strides[strides.len() - 1].saturating_mul(positive(extent, "an embed's length")?));
+    let mut strides = vec![at_least(1, stride.into(), "a stride", INVALID_VALUE)?];
+    let distance = at_least(1, distance.into(), "a distance", INVALID_VALUE)?;
+    for (axis, &extent) in unsafe { fastest_first(embed, rank) }[..rank - 1].iter().enumerate() {
+        strides.push(strides[axis].saturating_mul(at_least(0, extent, "an embed's length", INVALID_SIZE)?));
     }
-    let Ok(distance) = u64::try_from(distance.into()) else { return refuse(INVALID_VALUE, "a distance is negative") };
     strides.push(distance);
     Ok(strides)
 }
@@ -84,11 +87,18 @@ impl Shape {
         required(lengths)?;
         let kind = kind?;
         let rank @ 1..=3 = rank as usize else { return refuse(INVALID_VALUE, format!("rank {rank} is not 1, 2 or 3")) };
-        let lengths = unsafe { fastest_first(lengths, rank) }.into_iter().map(|length| positive(length, "a length"));
-        let (lengths, batch) = (lengths.collect::<Result<Vec<_>>>()?, positive(batch.into(), "the batch")?);
+        let size = |value, what| at_least(1, value, what, INVALID_SIZE);
+        let lengths = unsafe { fastest_first(lengths, rank) }.into_iter().map(|length| size(length, "a length"));
+        let (lengths, batch) = (lengths.collect::<Result<Vec<_>>>()?, size(batch.into(), "the batch")?);
+        if !kind.format.is_native() && !lengths.iter().all(|length| length.is_power_of_two()) {
+            return refuse(NOT_SUPPORTED, "as in cuFFT, lengths in half and bfloat16 must be powers of two");
+        }
+        if input.0.is_null() != output.0.is_null() {
+            return refuse(INVALID_VALUE, "both embeds must be null, or neither");
+        }
         let mut apart = Problem::dense(kind.precision, kind.input, kind.output, &lengths, batch);
         (apart.input.format, apart.output.format) = (kind.format, kind.format);
-        let in_place = if input.0.is_null() || output.0.is_null() {
+        let in_place = if input.0.is_null() {
             Some(padded(&apart))
         } else {
             set_strides(&mut apart, End::Input, unsafe { strides(input, rank) }?);

@@ -33,5 +33,12 @@ pub const CUFFT_Z2Z: cufftType = 0x69;
 pub const CUFFT_FORWARD: c_int = -1;
 pub const CUFFT_INVERSE: c_int = 1;
 
+pub const CUFFT_WORKAREA_MINIMAL: cufftXtWorkAreaPolicy = 0;
+pub const CUFFT_WORKAREA_USER: cufftXtWorkAreaPolicy = 1;
+pub const CUFFT_WORKAREA_PERFORMANCE: cufftXtWorkAreaPolicy = 2;
+
+pub const PATIENT_JIT: cufftProperty = 1;
+pub const MAX_NUM_HOST_THREADS: cufftProperty = 2;
+
 pub const CUFFT_PLAN_NULL: cufftHandle = -1;
 pub const MORPHOFFT_CUFFT_LATER_PLANS: cufftHandle = -2;

@@ -14,7 +14,7 @@ pub unsafe extern "C" fn cufftExecC2C(
     output: *mut cufftComplex,
     direction: c_int,
 ) -> cufftResult {
-    export("cufftExecC2C", || unsafe { execute(plan, Some(CUFFT_C2C), input, output, direction) })
+    export("cufftExecC2C", || unsafe { execute(plan, input, output, direction) })
 }
 
 #[unsafe(no_mangle)]
@@ -23,7 +23,7 @@ pub unsafe extern "C" fn cufftExecR2C(
     input: *mut cufftReal,
     output: *mut cufftComplex,
 ) -> cufftResult {
-    export("cufftExecR2C", || unsafe { execute(plan, Some(CUFFT_R2C), input, output, CUFFT_FORWARD) })
+    export("cufftExecR2C", || unsafe { execute(plan, input, output, CUFFT_FORWARD) })
 }
 
 #[unsafe(no_mangle)]
@@ -32,7 +32,7 @@ pub unsafe extern "C" fn cufftExecC2R(
     input: *mut cufftComplex,
     output: *mut cufftReal,
 ) -> cufftResult {
-    export("cufftExecC2R", || unsafe { execute(plan, Some(CUFFT_C2R), input, output, CUFFT_INVERSE) })
+    export("cufftExecC2R", || unsafe { execute(plan, input, output, CUFFT_INVERSE) })
 }
 
 #[unsafe(no_mangle)]
@@ -42,7 +42,7 @@ pub unsafe extern "C" fn cufftExecZ2Z(
     output: *mut cufftDoubleComplex,
     direction: c_int,
 ) -> cufftResult {
-    export("cufftExecZ2Z", || unsafe { execute(plan, Some(CUFFT_Z2Z), input, output, direction) })
+    export("cufftExecZ2Z", || unsafe { execute(plan, input, output, direction) })
 }
 
 #[unsafe(no_mangle)]
@@ -51,7 +51,7 @@ pub unsafe extern "C" fn cufftExecD2Z(
     input: *mut cufftDoubleReal,
     output: *mut cufftDoubleComplex,
 ) -> cufftResult {
-    export("cufftExecD2Z", || unsafe { execute(plan, Some(CUFFT_D2Z), input, output, CUFFT_FORWARD) })
+    export("cufftExecD2Z", || unsafe { execute(plan, input, output, CUFFT_FORWARD) })
 }
 
 #[unsafe(no_mangle)]
@@ -60,5 +60,5 @@ pub unsafe extern "C" fn cufftExecZ2D(
     input: *mut cufftDoubleComplex,
     output: *mut cufftDoubleReal,
 ) -> cufftResult {
-    export("cufftExecZ2D", || unsafe { execute(plan, Some(CUFFT_Z2D), input, output, CUFFT_INVERSE) })
+    export("cufftExecZ2D", || unsafe { execute(plan, input, output, CUFFT_INVERSE) })
 }

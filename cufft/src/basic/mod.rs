@@ -3,5 +3,6 @@
 mod execution;
 mod library;
 mod planning;
+mod properties;
 mod settings;
 mod sizes;

@@ -59,7 +59,7 @@ pub unsafe extern "C" fn cufftMakePlan3d(
 }
 
 /// Element [x][y][z] of transform b is at b * dist + ((x * embed[1] + y) * embed[2] + z) * stride.
-/// If an embed is NULL, both sides are packed, and in place each row of reals has the room of its spectrum.
+/// If the embeds are NULL, both sides are packed, and in place each row of reals has the room of its spectrum.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cufftMakePlanMany(
     plan: cufftHandle,

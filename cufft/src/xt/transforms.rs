@@ -3,12 +3,12 @@
 use crate::kind::Kind;
 use crate::plan;
 use crate::shape::Shape;
-use crate::status::{export, required};
+use crate::status::{INVALID_PLAN, export, refuse, required};
 use crate::types::*;
 use std::ffi::{c_int, c_longlong, c_void};
 
 /// As cufftMakePlanMany64, and also for half and bfloat16, which are computed in single precision.
-/// The three types must have one precision.
+/// The three types must have one precision, and in 16 bits each length must be a power of two.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cufftXtMakePlanMany(
     plan: cufftHandle,
@@ -57,7 +57,7 @@ pub unsafe extern "C" fn cufftXtGetSizeMany(
     })
 }
 
-/// Runs a plan of any type.
+/// Runs a plan of any type. A real plan must be given its own direction.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cufftXtExec(
     plan: cufftHandle,
@@ -65,13 +65,38 @@ pub unsafe extern "C" fn cufftXtExec(
     output: *mut c_void,
     direction: c_int,
 ) -> cufftResult {
-    export("cufftXtExec", || unsafe { plan::execute(plan, None, input, output, direction) })
+    export("cufftXtExec", || unsafe { plan::execute(plan, input, output, direction) })
 }
 
 /// As cufftSetWorkArea with the first area.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn cufftXtSetWorkArea(plan: cufftHandle, workAreas: *mut *mut c_void) -> cufftResult {
     export("cufftXtSetWorkArea", || {
-        plan::change(plan, |plan| plan.set_work_area(unsafe { required(workAreas)?.read() }))
+        let area = unsafe { required(workAreas)?.read() };
+        plan::change(plan, |plan| plan.set_work_area(area))
+    })
+}
+
+/// After CUFFT_WORKAREA_MINIMAL a made plan has no work area, and an execution borrows what it needs.
+/// As in cuFFT, the other two policies get CUFFT_INVALID_PLAN, and `workSize` is not used.
+#[unsafe(no_mangle)]
+#[expect(unused_variables, reason = "the name goes into the header")]
+pub extern "C" fn cufftXtSetWorkAreaPolicy(
+    plan: cufftHandle,
+    policy: cufftXtWorkAreaPolicy,
+    workSize: *mut usize,
+) -> cufftResult {
+    export("cufftXtSetWorkAreaPolicy", || {
+        plan::change(plan, |plan| {
+            plan.work_bytes()?;
+            match policy {
+                CUFFT_WORKAREA_MINIMAL => plan.do_without_work_area(),
+                CUFFT_WORKAREA_USER | CUFFT_WORKAREA_PERFORMANCE => {
+                    return refuse(INVALID_PLAN, "only the minimal policy can be set");
+                }
+                _ => {}
+            }
+            Ok(())
+        })
     })
 }

@@ -151,12 +151,3 @@ pub extern "C" fn cufftXtSetCallbackSharedSize(
 pub extern "C" fn cufftXtClearCallback(plan: cufftHandle, kind: cufftXtCallbackType) -> cufftResult {
     export("cufftXtClearCallback", || unsupported(plan, CALLBACKS))
 }
-
-#[unsafe(no_mangle)]
-pub extern "C" fn cufftXtSetWorkAreaPolicy(
-    plan: cufftHandle,
-    policy: cufftXtWorkAreaPolicy,
-    workSize: *mut usize,
-) -> cufftResult {
-    export("cufftXtSetWorkAreaPolicy", || unsupported(plan, "work area policies are not supported"))
-}
