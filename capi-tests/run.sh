@@ -175,6 +175,10 @@ interfaces)
     grep -q "^- Morpho cufft-opencl: $prefix/lib/" table
     grep -E '^\| r2c:f32:16:64 \| [0-9.]+ \| [0-9.]+ \| [0-9.]+ \| n/a ' table
     ;;
+cufft-*)
+    # shellcheck source=cufft/tests.sh
+    . "$sources/cufft/tests.sh"
+    ;;
 dlopen)
     build "$sources/dlopen.c" "$sources/support/harness.c" "${installed[@]}" -ldl
     silently_on_ours ../program

@@ -1,6 +1,7 @@
 # Tests of the installed library, as its users meet it. `make capi-test-NAME` runs one on the current build.
 CAPI_TESTS := gpyfft callbacks apple changes queues layouts environment same_results threads lifetime refusals plan_state \
 	client run interfaces legacy old_names dlopen headers symbols constants
+CAPI_TESTS := cufft-conformance $(CAPI_TESTS) cufft-binding cufft-loading cufft-headers cufft-symbols
 CAPI_FOLDER := $(CURDIR)/target/capi-tests
 
 .PHONY: capi-tests capi-prefix lint-python
@@ -17,3 +18,8 @@ capi-prefix:
 
 capi-test-%: capi-prefix
 	@XDG_CACHE_HOME="$(TEST_CACHE)" capi-tests/run.sh "$(CAPI_FOLDER)/prefix" "$(CAPI_FOLDER)/$*" $*
+
+# Our cufft.h must get along with CUDA's own headers.
+capi-test-cufft-headers: target/cuda-headers
+target/cuda-headers:
+	target/python/bin/pip install --quiet --no-deps --target $@ nvidia-cuda-runtime==13.0.96 nvidia-cuda-crt==13.0.88

@@ -30,8 +30,10 @@ static void offer(Shape shape) {
     }
     TRIAL("plan, %s", describe(shape)) for (Form form = RANKED; form <= MANY; form++) {
         cufftHandle plan;
-        if (!has_form(shape, form)) say("-");
-        else if (note(plan_at_once(form, &plan, shape))) cufftDestroy(plan);
+        if (!has_form(shape, form))
+            say("-");
+        else if (note(plan_at_once(form, &plan, shape)))
+            cufftDestroy(plan);
     }
 }
 
@@ -39,30 +41,54 @@ static void sizes(void) {
     const Kind unknown = {"type-7", 7, -1, -1, -1};
     const Layout line = EMBED(1, 16, 16);
     const Shape shapes[] = {
-        SMALL, PLAIN(C2C, 1, 0), PLAIN(C2C, 1, -4), PLAIN(R2C, 1, 0), PLAIN(C2C, 0, 16), PLAIN(C2C, -1, 16),
-        PLAIN(C2C, 0, 6, 10), PLAIN(C2C, 1, 0, 4), PLAIN(C2C, 1, 4, 0), PLAIN(C2C, 1, 4, -4), PLAIN(C2C, 1, 4, 4, 0),
-        PLAIN(C2C, 1, -4, 4, 4), PLAIN(C2C, 1, 2, 2, 2, 2), {C2C, 0, {16}, 1, PACKED, PACKED},
-        {C2C, -1, {16}, 1, PACKED, PACKED}, PLAIN(unknown, 1, 16), PLAIN(unknown, 1, 4, 4), PLAIN(unknown, 1, 4, 4, 4),
-        PLAIN(unknown, 1, 0), PLAIN(unknown, 0, 16), PLAIN(unknown, 1, 2, 2, 2, 2),
-        SHAPE(C2C, 3, EMBED(0, 16, 16), line, 16), SHAPE(C2C, 3, line, EMBED(-1, 16, 16), 16),
-        SHAPE(C2C, 3, EMBED(1, -16, 16), line, 16), SHAPE(C2C, 3, line, EMBED(1, 0, 16), 16),
-        SHAPE(C2C, 3, EMBED(1, 16, 0), line, 16), SHAPE(C2C, 2, EMBED(1, 60, 6, 9), EMBED(1, 60, 6, 10), 6, 10),
+        SMALL,
+        PLAIN(C2C, 1, 0),
+        PLAIN(C2C, 1, -4),
+        PLAIN(R2C, 1, 0),
+        PLAIN(C2C, 0, 16),
+        PLAIN(C2C, -1, 16),
+        PLAIN(C2C, 0, 6, 10),
+        PLAIN(C2C, 1, 0, 4),
+        PLAIN(C2C, 1, 4, 0),
+        PLAIN(C2C, 1, 4, -4),
+        PLAIN(C2C, 1, 4, 4, 0),
+        PLAIN(C2C, 1, -4, 4, 4),
+        PLAIN(C2C, 1, 2, 2, 2, 2),
+        {C2C, 0, {16}, 1, PACKED, PACKED},
+        {C2C, -1, {16}, 1, PACKED, PACKED},
+        PLAIN(unknown, 1, 16),
+        PLAIN(unknown, 1, 4, 4),
+        PLAIN(unknown, 1, 4, 4, 4),
+        PLAIN(unknown, 1, 0),
+        PLAIN(unknown, 0, 16),
+        PLAIN(unknown, 1, 2, 2, 2, 2),
+        SHAPE(C2C, 3, EMBED(0, 16, 16), line, 16),
+        SHAPE(C2C, 3, line, EMBED(-1, 16, 16), 16),
+        SHAPE(C2C, 3, EMBED(1, -16, 16), line, 16),
+        SHAPE(C2C, 3, line, EMBED(1, 0, 16), 16),
+        SHAPE(C2C, 3, EMBED(1, 16, 0), line, 16),
+        SHAPE(C2C, 2, EMBED(1, 60, 6, 9), EMBED(1, 60, 6, 10), 6, 10),
     };
     for (size_t i = 0; i < COUNT(shapes); i++) offer(shapes[i]);
 }
 
 static void huge_sizes(void) {
     const Shape shapes[] = {
-        PLAIN(C2C, 1, 1 << 22, 1 << 22, 1 << 22), PLAIN(C2C, 1, 1LL << 62), PLAIN(C2C, 1LL << 62, 16),
-        PLAIN(C2C, 1, 1 << 30, 1 << 30),          PLAIN(C2C, 1 << 20, 1 << 20), PLAIN(C2C, (1LL << 32) + 1, 16),
-        PLAIN(C2C, 1 << 22, 1024),                PLAIN(C2C, 1, 1LL << 40),
+        PLAIN(C2C, 1, 1 << 22, 1 << 22, 1 << 22),
+        PLAIN(C2C, 1, 1LL << 62),
+        PLAIN(C2C, 1LL << 62, 16),
+        PLAIN(C2C, 1, 1 << 30, 1 << 30),
+        PLAIN(C2C, 1 << 20, 1 << 20),
+        PLAIN(C2C, (1LL << 32) + 1, 16),
+        PLAIN(C2C, 1 << 22, 1024),
+        PLAIN(C2C, 1, 1LL << 40),
     };
     for (size_t i = 0; i < COUNT(shapes); i++) offer(shapes[i]);
 }
 
 static void data_types(void) {
     const cudaDataType types[] = {CUDA_R_16F, CUDA_C_16F, CUDA_C_16BF, CUDA_R_32F, CUDA_C_32F,
-                                  CUDA_R_64F, CUDA_C_64F, 7, 99};
+                                  CUDA_R_64F, CUDA_C_64F, 7,           99};
     for (size_t in = 0; in < COUNT(types); in++) {
         for (size_t out = 0; out < COUNT(types); out++) {
             TRIAL("data types %d to %d", types[in], types[out]) for (size_t by = 0; by < COUNT(types); by++) {

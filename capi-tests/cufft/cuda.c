@@ -50,6 +50,23 @@ static void streams(Shape shape) {
     }
 }
 
+static void shared_plan(Shape shape) {
+    TRIAL("streams that share a plan, %s", describe(shape)) {
+        cufftHandle plan = new_plan(shape);
+        Data data[3];
+        cudaStream_t own[COUNT(data)];
+        for (size_t i = 0; i < COUNT(data); i++) {
+            data[i] = new_data(shape, IN_PLACE, CUFFT_FORWARD);
+            own[i] = new_stream();
+        }
+        for (size_t i = 0; i < COUNT(data); i++) {
+            cufftSetStream(plan, own[i]);
+            note(execute(shape.kind.type, plan, data[i].input, data[i].output, data[i].direction));
+        }
+        for (size_t i = 0; i < COUNT(data); i++) judge(data[i]);
+    }
+}
+
 /* "untouched" at first proves that the work went to the plan's stream, and into the graph. */
 static void graphs(Shape shape, Placement placement) {
     for (int launches = 0; launches < 2; launches++) {
@@ -84,9 +101,14 @@ static void alignment(Shape shape, size_t step) {
     }
 }
 
-static void *run_small(void *plan) {
-    Data *data = ((void **)plan)[1];
-    note(cufftExecC2C(*((cufftHandle **)plan)[0], data->input, data->output, data->direction));
+typedef struct {
+    cufftHandle plan;
+    Data data;
+} Job;
+
+static void *run_job(void *argument) {
+    Job *job = argument;
+    note(cufftExecC2C(job->plan, job->data.input, job->data.output, job->data.direction));
     return NULL;
 }
 
@@ -97,6 +119,7 @@ void device_trials(void) {
         graphs(shapes[i], APART);
         graphs(shapes[i], IN_PLACE);
     }
+    shared_plan(PLAIN(C2C, 8, 65536));
     const Kind kinds[] = {C2C, R2C, C2R, Z2Z, D2Z, Z2D, HALF_C2C, HALF_R2C, HALF_C2R};
     for (size_t i = 0; i < COUNT(kinds); i++) alignment(PLAIN(kinds[i], 3, 64), i < 3 ? 4 : i < 6 ? 8 : 2);
     alignment(PLAIN(R2C, 3, 15), 4);
@@ -110,12 +133,11 @@ void device_trials(void) {
         }
     }
     TRIAL("thread that has made no CUDA call") {
-        cufftHandle plan = new_plan(SMALL);
-        Data data = new_data(SMALL, APART, CUFFT_FORWARD);
+        Job job = {new_plan(SMALL), new_data(SMALL, APART, CUFFT_FORWARD)};
         pthread_t thread;
-        pthread_create(&thread, NULL, run_small, (void *[]){&plan, &data});
+        pthread_create(&thread, NULL, run_job, &job);
         pthread_join(thread, NULL);
-        judge(data);
+        judge(job.data);
     }
     TRIAL("stream still busy when the plan is destroyed") {
         cufftHandle plan = new_plan(LARGE);

@@ -44,7 +44,8 @@ cufft-symbols)
     diff <(sort declared) <(exported "$library/libcufft.so")
     [[ $(grep -c ^cufft declared) = 58 ]] || fail "cuFFT has 58 functions"
     for file in "$prefix"/lib/*.so*; do
-        [[ $(nm -D "$file" 2>&1; ldd "$file" | awk '{print $1}') != *cufft* ]] || fail "$file brings cuFFT's names"
+        names=$(nm -D --quiet "$file"; readelf -d "$file" | grep NEEDED)
+        [[ $names != *cufft* ]] || fail "$file brings cuFFT's names"
     done
     ;;
 cufft-loading)
@@ -70,9 +71,19 @@ cufft-binding)
     provably_on_ours ../program >output
     ;;
 cufft-conformance)
-    # Compiling every plan of the sweep takes PoCL several minutes: CUFFT_TRIALS=. asks for that.
+    # PoCL needs minutes to compile every plan of the sweep. CUFFT_TRIALS=. asks for that.
+    quick='^(library|states|property|again|exec|work area|null|zero|make|get size|estimate|plan|data types|form|sides)'
+    quick+='|^packed, (c2r|d2z) (1|15) |^embedded, (c2c|c2r) 6x10|^narrow, .* (12|64) |^unusual, c2c 6x10'
+    pattern=${CUFFT_TRIALS:-$quick}
     build "${sweep[@]}" "$here/opencl.c" "$sources/support/harness.c" "${relinked[@]}"
-    silently_on_ours ../program 2 480 "${CUFFT_TRIALS:-$(paste -sd '|' "$here/quick.patterns")}" >morphofft
-    grep -E "${CUFFT_TRIALS:-$(paste -sd '|' "$here/quick.patterns")}" "$here/nvidia.txt" >nvidia
+    silently_on_ours ../program 2 480 "$pattern" >transcript
+    # OpenCL has no streams, graphs or pointers, and whether 32 GiB fit depends on the device.
+    for file in transcript "$here/nvidia.txt"; do
+        grep -vE '^(stream|graph|pointer|thread)|c2c 1024 batch 4194304' "$file" >"comparable-${file##*/}"
+    done
+    "$here/compare.sh" comparable-nvidia.txt comparable-transcript "$pattern"
+    ;;
+*)
+    fail "there is no such test"
     ;;
 esac

@@ -59,11 +59,25 @@ void say(const char *format, ...) {
 }
 
 bool note(cufftResult result) {
-    static const char *const names[] = {
-        "ok",           "INVALID_PLAN",   "ALLOC_FAILED",    "INVALID_TYPE", "INVALID_VALUE", "INTERNAL_ERROR",
-        "EXEC_FAILED",  "SETUP_FAILED",   "INVALID_SIZE",    "UNALIGNED_DATA", "10",          "INVALID_DEVICE",
-        "12",           "NO_WORKSPACE",   "NOT_IMPLEMENTED", "15",           "NOT_SUPPORTED", "MISSING_DEPENDENCY",
-        "NVRTC_FAILURE"};
+    static const char *const names[] = {"ok",
+                                        "INVALID_PLAN",
+                                        "ALLOC_FAILED",
+                                        "INVALID_TYPE",
+                                        "INVALID_VALUE",
+                                        "INTERNAL_ERROR",
+                                        "EXEC_FAILED",
+                                        "SETUP_FAILED",
+                                        "INVALID_SIZE",
+                                        "UNALIGNED_DATA",
+                                        "10",
+                                        "INVALID_DEVICE",
+                                        "12",
+                                        "NO_WORKSPACE",
+                                        "NOT_IMPLEMENTED",
+                                        "15",
+                                        "NOT_SUPPORTED",
+                                        "MISSING_DEPENDENCY",
+                                        "NVRTC_FAILURE"};
     (size_t)result < COUNT(names) ? say("%s", names[result]) : say("%d", result);
     return result == CUFFT_SUCCESS;
 }

@@ -92,7 +92,7 @@ static void embedded(void) {
 static void unusual(void) {
     const char *group = "unusual";
     const Layout line = EMBED(1, 16, 16), plane = EMBED(1, 60, 6, 10);
-    const Layout lines[] = {EMBED(1, 16, 0),  EMBED(1, 16, 1),  EMBED(1, 16, -1), EMBED(1, 0, 16),  EMBED(1, 4, 16),
+    const Layout lines[] = {EMBED(1, 16, 0),   EMBED(1, 16, 1),   EMBED(1, 16, -1), EMBED(1, 0, 16), EMBED(1, 4, 16),
                             EMBED(1, -16, 16), EMBED(-1, 16, 16), EMBED(0, 16, 16), EMBED(2, 2, 16)};
     for (size_t i = 0; i < COUNT(lines); i++) {
         for (int batch = 1; batch <= 3; batch += 2) {
@@ -100,7 +100,7 @@ static void unusual(void) {
             transform(group, SHAPE(C2C, batch, line, lines[i], 16), ONLY_APART);
         }
     }
-    const Layout planes[] = {EMBED(1, 60, 0, 10), EMBED(1, 60, 1, 10), EMBED(1, 60, 6, 9), EMBED(1, 60, 6, 1),
+    const Layout planes[] = {EMBED(1, 60, 0, 10), EMBED(1, 60, 1, 10),  EMBED(1, 60, 6, 9), EMBED(1, 60, 6, 1),
                              EMBED(1, 60, 6, 0),  EMBED(1, 60, 6, -10), EMBED(1, 0, 6, 10)};
     for (size_t i = 0; i < COUNT(planes); i++) {
         transform(group, SHAPE(C2C, 2, planes[i], plane, 6, 10), ONLY_APART);

@@ -169,7 +169,7 @@ cufftResult cufftMakePlan3d(cufftHandle plan, int nx, int ny, int nz, cufftType 
 
 /*
  Element [x][y][z] of transform b is at b * dist + ((x * embed[1] + y) * embed[2] + z) * stride.
- If an embed is NULL, both sides are packed, and in place each row of reals has the room of its spectrum.
+ If the embeds are NULL, both sides are packed, and in place each row of reals has the room of its spectrum.
  */
 cufftResult cufftMakePlanMany(cufftHandle plan,
                               int rank,
@@ -219,6 +219,15 @@ cufftResult cufftPlanMany(cufftHandle *plan,
                           int batch);
 
 /*
+ NVFFT_PLAN_PROPERTY_INT64_PATIENT_JIT is kept as 0 or 1. It has no effect, since every plan is compiled for its shape.
+ */
+cufftResult cufftSetPlanPropertyInt64(cufftHandle plan, cufftProperty property, long long value);
+
+cufftResult cufftGetPlanPropertyInt64(cufftHandle plan, cufftProperty property, long long *value);
+
+cufftResult cufftResetPlanProperty(cufftHandle plan, cufftProperty property);
+
+/*
  Sets the stream of later executions. It may be in capture.
  */
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream);
@@ -232,15 +241,6 @@ cufftResult cufftSetAutoAllocation(cufftHandle plan, int autoAllocate);
  Replaces the work area, and frees an automatic one. Two executions in flight must not share it.
  */
 cufftResult cufftSetWorkArea(cufftHandle plan, void *workArea);
-
-/*
- Properties are kept, and change no plan.
- */
-cufftResult cufftSetPlanPropertyInt64(cufftHandle plan, cufftProperty property, long long value);
-
-cufftResult cufftGetPlanPropertyInt64(cufftHandle plan, cufftProperty property, long long *value);
-
-cufftResult cufftResetPlanProperty(cufftHandle plan, cufftProperty property);
 
 /*
  Gives the bytes of work area that a made plan needs, which is often 0.

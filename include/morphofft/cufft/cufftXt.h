@@ -84,7 +84,7 @@ extern "C" {
 
 /*
  As cufftMakePlanMany64, and also for half and bfloat16, which are computed in single precision.
- The three types must have one precision.
+ The three types must have one precision, and in 16 bits each length must be a power of two.
  */
 cufftResult cufftXtMakePlanMany(cufftHandle plan,
                                 int rank,
@@ -117,7 +117,7 @@ cufftResult cufftXtGetSizeMany(cufftHandle plan,
                                cudaDataType executionType);
 
 /*
- Runs a plan of any type.
+ Runs a plan of any type. A real plan must be given its own direction.
  */
 cufftResult cufftXtExec(cufftHandle plan, void *input, void *output, int direction);
 
@@ -125,6 +125,12 @@ cufftResult cufftXtExec(cufftHandle plan, void *input, void *output, int directi
  As cufftSetWorkArea with the first area.
  */
 cufftResult cufftXtSetWorkArea(cufftHandle plan, void **workAreas);
+
+/*
+ After CUFFT_WORKAREA_MINIMAL a made plan has no work area, and an execution borrows what it needs.
+ As in cuFFT, the other two policies get CUFFT_INVALID_PLAN, and `workSize` is not used.
+ */
+cufftResult cufftXtSetWorkAreaPolicy(cufftHandle plan, cufftXtWorkAreaPolicy policy, size_t *workSize);
 
 /*
  The functions for several GPUs return CUFFT_NOT_SUPPORTED.
@@ -171,8 +177,6 @@ cufftResult cufftXtSetJITCallback(cufftHandle plan,
 cufftResult cufftXtSetCallbackSharedSize(cufftHandle plan, cufftXtCallbackType kind, size_t sharedSize);
 
 cufftResult cufftXtClearCallback(cufftHandle plan, cufftXtCallbackType kind);
-
-cufftResult cufftXtSetWorkAreaPolicy(cufftHandle plan, cufftXtWorkAreaPolicy policy, size_t *workSize);
 
 #ifdef __cplusplus
 }
