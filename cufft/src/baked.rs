@@ -1,14 +1,14 @@
 //! A shape compiled for CUDA or for an OpenCL device, and its runs.
 
+use crate::areas::Areas;
 use crate::binding::Binding;
 use crate::shape::Shape;
 use morphofft::capi::contexts::Files;
 use morphofft::capi::join;
-use morphofft::{Call, CudaBuffer, CudaCall, CudaEngine, CudaTransform, Direction, Options, Plan, Problem};
+use morphofft::{Call, CudaCall, CudaEngine, CudaTransform, Direction, Options, Plan, Problem};
 use morphofft::{Result, Transform};
 use std::ffi::c_void;
 use std::ptr::null_mut;
-use std::sync::OnceLock;
 
 /// One value for each of a shape's problems.
 struct Placements<T> {
@@ -46,18 +46,7 @@ pub struct Run {
     pub work: *mut c_void,
 }
 
-/// An automatic work area. Only the first stream to use it may use it again, so that runs in flight never share it.
-struct OwnArea {
-    buffer: CudaBuffer,
-    stream: OnceLock<usize>,
-}
-
-impl OwnArea {
-    fn on(&self, stream: *mut c_void) -> Option<u64> {
-        (*self.stream.get_or_init(|| stream.addr()) == stream.addr()).then(|| self.buffer.get())
-    }
-}
-
+#[expect(clippy::large_enum_variant, reason = "a plan holds one, and is on the heap")]
 enum Transforms {
     Cuda(Placements<CudaTransform>),
     OpenCl(Placements<Transform>),
@@ -65,7 +54,7 @@ enum Transforms {
 
 pub struct Baked {
     transforms: Transforms,
-    own_area: Option<OwnArea>,
+    own_areas: Option<Areas>,
     /// The size that the caller was told. The engine provides for a run that needs more.
     pub work_bytes: u64,
 }
@@ -85,14 +74,13 @@ impl Baked {
         if let Some(Binding { engine, .. }) = binding {
             let both = Placements::new(shape, |problem| engine.bake(problem, &Options::default()))?;
             let work_bytes = largest(both.iter().map(|transform| transform.plan().scratch_bytes()));
-            return Ok(Self { transforms: Transforms::OpenCl(both), own_area: None, work_bytes });
+            return Ok(Self { transforms: Transforms::OpenCl(both), own_areas: None, work_bytes });
         }
         let engine = cuda_engine()?;
         let both = Placements::new(shape, |problem| engine.bake(problem))?;
         let work_bytes = largest(both.iter().map(|transform| transform.plan().work_bytes()));
-        let buffer = (allocates && work_bytes > 0).then(|| engine.allocate(work_bytes)).transpose()?;
-        let own_area = buffer.map(|buffer| OwnArea { buffer, stream: OnceLock::new() });
-        Ok(Self { transforms: Transforms::Cuda(both), own_area, work_bytes })
+        let own_areas = (allocates && work_bytes > 0).then(|| Areas::new(engine, work_bytes)).transpose()?;
+        Ok(Self { transforms: Transforms::Cuda(both), own_areas, work_bytes })
     }
 
     /// The `work_bytes` that [`Self::new`] would arrive at.
@@ -113,8 +101,8 @@ impl Baked {
         }
     }
 
-    pub fn free_own_area(&mut self) {
-        self.own_area = None;
+    pub fn free_own_areas(&mut self) {
+        self.own_areas = None;
     }
 
     /// # Safety
@@ -123,7 +111,7 @@ impl Baked {
         let Run { queue, direction, input, output, work } = *run;
         match &self.transforms {
             Transforms::Cuda(both) => {
-                let own = self.own_area.as_ref().and_then(|area| area.on(queue));
+                let own = self.own_areas.as_ref().and_then(|areas| areas.of(queue));
                 let (input, output, work) = (input as u64, output as u64, own.unwrap_or(work as u64));
                 let call = CudaCall { stream: queue, direction, input, output, work, work_bytes: self.work_bytes };
                 unsafe { both.choose(run)?.enqueue(&call) }

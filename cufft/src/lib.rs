@@ -10,6 +10,7 @@ mod extensions;
 mod undocumented;
 mod xt;
 
+mod areas;
 mod baked;
 mod binding;
 mod kind;

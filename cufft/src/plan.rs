@@ -156,14 +156,14 @@ impl Plan {
     pub fn set_work_area(&mut self, area: *mut c_void) -> Result<()> {
         self.work_area = Opaque::new(area);
         if let Some(made) = self.made.as_mut().filter(|_| !area.is_null()) {
-            made.baked.free_own_area();
+            made.baked.free_own_areas();
         }
         Ok(())
     }
 
     pub fn do_without_work_area(&mut self) {
         if let Some(made) = &mut self.made {
-            made.baked.free_own_area();
+            made.baked.free_own_areas();
             made.baked.work_bytes = 0;
         }
     }

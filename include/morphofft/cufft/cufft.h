@@ -42,7 +42,8 @@ typedef enum cudaDataType_t {
     CUDA_C_16F = 6,
     CUDA_R_16BF = 14,
     CUDA_C_16BF = 15
-} cudaDataType, cudaDataType_t;
+} cudaDataType,
+    cudaDataType_t;
 
 typedef enum libraryPropertyType_t { MAJOR_VERSION, MINOR_VERSION, PATCH_LEVEL } libraryPropertyType;
 #endif
