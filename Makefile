@@ -22,6 +22,7 @@ demo: build
 	$(BUILD)/morphofft demo
 
 test: export XDG_CACHE_HOME := $(TEST_CACHE)
+test: export MORPHOFFT_NVRTC := $(CURDIR)/target/nvrtc/nvidia/cuda_nvrtc/lib/libnvrtc.so.12
 test:
 	@scripts/set-up.sh build
 	@scripts/set-up.sh test

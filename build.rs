@@ -4,7 +4,7 @@ use std::hash::{DefaultHasher, Hasher};
 use walkdir::WalkDir;
 
 /// The planner and all that it imports.
-const PLANNER: [&str; 5] = ["src/plan", "src/limits.rs", "src/math.rs", "src/pass.rs", "src/problem.rs"];
+const PLANNER: [&str; 5] = ["src/plan", "src/limits.rs", "src/math.rs", "src/pass.rs", "src/problem"];
 
 fn planner_hash() -> std::io::Result<u64> {
     let mut hasher = DefaultHasher::new();

@@ -17,6 +17,7 @@ DEFINE_LOAD(morpho_load_once, ".cs.L2::128B")
 DEFINE_LOAD(morpho_load_once, ".cs")
 #endif
 DEFINE_LOAD(morpho_load_handoff, ".cg")
+HELPER void morpho_prefetch(GLOBAL real2 *p) { __asm__ volatile("prefetch.global.L2 [%0];" ::"l"(p)); }
 HELPER void morpho_store_once(GLOBAL real2 *p, real2 v) {
     __asm__ volatile("st.global.cs.v2." PTX_TYPE " [%0], {%1, %2};" ::"l"(p), PTX_REGISTER(v.x), PTX_REGISTER(v.y));
 }
@@ -31,6 +32,7 @@ HELPER void morpho_discard(GLOBAL real2 *p) {
 #else
 #define ROLLED
 #define morpho_discard(p) (void)(p)
+#define morpho_prefetch(p) (void)(p)
 #define morpho_load_once(p) (*(p))
 #define morpho_load_handoff(p) (*(p))
 #define morpho_store_once(p, v) (*(p) = (v))

@@ -1,7 +1,7 @@
 #!/bin/sh
 # Usage: set-up.sh build | test | device TOOL
 # Installs what is missing for building, for testing or for having an OpenCL device,
-# from Debian's packages. On other systems it names what to install. Python's linter goes into target/.
+# from Debian's packages. On other systems it names what to install. Python's linter and NVRTC go into target/.
 set -eu
 
 missing=
@@ -56,4 +56,7 @@ fi
 if [ "$1" = test ] && [ ! -x target/python/bin/ruff ]; then
     /usr/bin/python3 -m venv target/python
     target/python/bin/pip install --quiet ruff==0.17.8
+fi
+if [ "$1" = test ] && [ ! -d target/nvrtc ]; then
+    target/python/bin/pip install --quiet --target target/nvrtc nvidia-cuda-nvrtc-cu12==12.9.86
 fi

@@ -14,11 +14,14 @@ mod threads;
 mod tuning;
 
 pub use engine::{
-    Call, CudaBuffer, CudaCall, CudaEngine, CudaTransform, Engine, Options, Transform, default_cache_folder,
-    kernel_sources,
+    Call, CudaBuffer, CudaCall, CudaEngine, CudaTransform, Engine, Filter, FilterSource, Options, Transform,
+    default_cache_folder, kernel_sources,
 };
 pub use error::{Error, Result};
 pub use limits::Limits;
 pub use plan::{Plan, Recipe, Route};
-pub use problem::{Axis, Callback, Direction, End, Format, Layout, Precision, Problem, Side};
+pub use problem::{
+    Axis, Callback, Direction, End, Format, Layout, Operation, Pointwise, Precision, Problem, Side, Trigonometric,
+    Window,
+};
 pub use tuning::{Tuning, default_tuning_file};

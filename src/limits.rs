@@ -24,6 +24,8 @@ pub struct Limits {
     pub double: bool,
     /// Whether a work-group may wait for earlier ones of its launch.
     pub groups_can_wait: bool,
+    /// The most work-groups that can write each other's local memory.
+    pub cluster_size: u32,
     /// The width of a CPU's vectors, for kernels of one work-item per group. Zero on a GPU.
     pub vector_bytes: u32,
 }
@@ -38,6 +40,7 @@ impl Limits {
         buffer_bytes: 78 << 30,
         double: true,
         groups_can_wait: true,
+        cluster_size: 1,
         vector_bytes: 0,
     };
 
@@ -50,6 +53,7 @@ impl Limits {
         buffer_bytes: 1 << 30,
         double: true,
         groups_can_wait: false,
+        cluster_size: 1,
         vector_bytes: 0,
     };
 }

@@ -32,6 +32,9 @@ impl Form {
     }
 }
 
+/// Digits as `(len, weight)`, fastest first. Counting through them gives a permutation.
+pub type Order = Vec<(u64, u64)>;
+
 /// A form whose values matter below `len`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Range {
@@ -171,6 +174,11 @@ pub struct Pass {
     pub width: u64,
     /// One, or all the tile's columns, which butterflies then hold in the lanes of a CPU's vectors.
     pub lanes: u64,
+    /// The work-groups that share a tile. Each runs a share of the first stage's butterflies, and then keeps
+    /// a share of that stage's results, which the later stages do not mix with the others.
+    pub cluster: u64,
+    /// Unless zero, each tile has the cache fetch the input of the tile this many after it.
+    pub lookahead: u64,
     /// Local memory that may be spent on avoiding bank conflicts, in points.
     pub padding: u64,
     pub load: Access,
@@ -188,8 +196,9 @@ impl Pass {
         if self.mirror.as_ref().is_some_and(|mirror| mirror.halved_loop.is_some()) { 2 } else { 1 }
     }
 
+    /// The points that one work-group holds.
     pub fn tile_points(&self) -> u64 {
-        self.stages.iter().map(|stage| stage.radix).product::<u64>() * self.width * self.sides()
+        self.stages.iter().map(|stage| stage.radix).product::<u64>() * self.width * self.sides() / self.cluster
     }
 
     /// The stages that have butterflies, each with its place among all stages.

@@ -120,14 +120,11 @@ impl Baked {
                 let call = Call {
                     queue,
                     direction,
-                    scale: 1.0,
+
                     input: [input, null_mut()],
                     output: [output, null_mut()],
                     scratch: if self.work_bytes > 0 { work } else { null_mut() },
-                    load_data: null_mut(),
-                    store_data: null_mut(),
-                    wait: &[],
-                    want_event: false,
+                    ..Call::default()
                 };
                 unsafe { both.choose(run)?.enqueue(&call) }.map(drop)
             }

@@ -172,9 +172,9 @@ impl<'a> Memory<'a> {
         *storage == Storage::Interleaved && format.is_native() && !calls_back && window.is_none() && fold.is_none()
     }
 
-    pub fn discard(&self, point: &Point<'a>) {
+    pub fn hint(&self, function: &str, point: &Point<'a>) {
         let at = point.value(&self.access.address) + self.offset();
-        self.context.body.line(format!("morpho_discard(&{});", self.pair_at(&at)));
+        self.context.body.line(format!("{function}(&{});", self.pair_at(&at)));
     }
 
     /// The reals from a point of plain memory on.

@@ -4,7 +4,7 @@ use super::body::Body;
 use super::index::Index;
 use super::scalar::Complex;
 use super::tables::{Table, Tables};
-use crate::pass::Launch;
+use crate::pass::{Launch, Order};
 use crate::problem::Problem;
 use std::cell::RefCell;
 
@@ -19,6 +19,8 @@ pub enum Parameter {
     Counters,
     LoadData,
     StoreData,
+    /// The filter, or the data of a pointwise callback.
+    Pointwise,
     /// A real: 1 forward and -1 backward.
     Sign,
     Scale,
@@ -32,6 +34,8 @@ pub struct Context<'a> {
     /// Each with its declaration.
     pub parameters: RefCell<Vec<(Parameter, String)>>,
     pub tables: RefCell<Tables>,
+    /// The order in which the kernel reads the filter, if it does.
+    pub filter_order: RefCell<Option<Order>>,
 }
 
 impl<'a> Context<'a> {

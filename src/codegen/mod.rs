@@ -8,6 +8,7 @@ mod callbacks;
 mod columns;
 mod context;
 mod index;
+mod lines;
 mod mirror;
 mod scalar;
 mod schedule;
@@ -24,7 +25,7 @@ pub use context::Parameter;
 pub use source::KERNEL_NAME;
 
 use crate::limits::Dialect;
-use crate::pass::{LARGEST_RADIX, Launch, Reuse};
+use crate::pass::{LARGEST_RADIX, Launch, Order, Reuse};
 use crate::problem::{End, Problem};
 use body::{Body, Condition};
 use columns::Columns;
@@ -43,6 +44,8 @@ pub struct Kernel {
     pub parameters: Vec<Parameter>,
     /// The local memory of the tile.
     pub tile_bytes: u64,
+    /// The order of the bins in the [`Parameter::Pointwise`] buffer, if that is a filter.
+    pub filter_order: Option<Order>,
     tables: Tables,
 }
 
@@ -56,7 +59,8 @@ impl Kernel {
 pub fn kernel(problem: &Problem, launch: &Launch, dialect: Dialect) -> Kernel {
     let body = Body::new(problem.precision);
     let tables = Tables::new(problem.precision).into();
-    let context = Context { problem, launch, body: &body, parameters: Vec::new().into(), tables };
+    let context =
+        Context { problem, launch, body: &body, parameters: Vec::new().into(), tables, filter_order: None.into() };
     let arrange = |pass| {
         let tile = Tile::new(pass);
         let mut phases = tile.phases();
@@ -80,7 +84,13 @@ pub fn kernel(problem: &Problem, launch: &Launch, dialect: Dialect) -> Kernel {
     let source = source::assemble(&context, dialect);
     let tile_bytes = cells.unwrap_or(0) * problem.precision.complex_bytes();
     let parameters = context.parameters.take().into_iter().map(|(parameter, _)| parameter).collect();
-    Kernel { source, parameters, tile_bytes, tables: context.tables.into_inner() }
+    Kernel {
+        source,
+        parameters,
+        tile_bytes,
+        filter_order: context.filter_order.take(),
+        tables: context.tables.into_inner(),
+    }
 }
 
 fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], mut near_end: Option<String>) {
@@ -88,12 +98,17 @@ fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], mut near_end: Opti
     for (at, phase) in phases.iter().enumerate() {
         // In place, the first barrier also keeps stores from overtaking other work-items' loads.
         match at {
+            0 if shop.pass.cluster > 1 => shop.context.body.line("AWAIT_MEMBERS;"),
             0 => {}
+            1 if shop.pass.cluster > 1 => shop.context.body.line("SYNC_MEMBERS;"),
             1 => shop.context.body.line("SYNC_ALL;"),
             _ => shop.context.body.line("SYNC;"),
         }
+        if at == 1 && shop.pass.lookahead > 0 {
+            lines::prefetch(shop);
+        }
         if at == 1 && shop.pass.load.reuse == Reuse::Consumed {
-            transfer::discard(shop);
+            lines::discard(shop);
         }
         near_end.take_if(|_| at > 0 && at + 1 == phases.len()).inspect(|line| shop.context.body.line(line));
         match phase.work {

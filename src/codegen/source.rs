@@ -10,6 +10,7 @@ pub const KERNEL_NAME: &str = "morpho_fft";
 
 const OPENCL: &str = include_str!("../../kernels/opencl.cl");
 const CUDA: &str = include_str!("../../kernels/cuda.cu");
+const CLUSTERS: &str = include_str!("../../kernels/clusters.cu");
 const HINTS: &str = include_str!("../../kernels/hints.cl");
 const FORMATS: &str = include_str!("../../kernels/formats.cl");
 const LANES: &str = "typedef lanes morpho_unaligned __attribute__((aligned(sizeof(real))));";
@@ -36,6 +37,9 @@ fn prelude(Context { problem, launch, .. }: &Context, dialect: Dialect) -> Strin
     if let lanes @ 2.. = launch.passes[0].lanes {
         _ = writeln!(source, "#define lanes {real}{lanes}\n{LANES}");
     }
+    if let cluster @ 2.. = launch.passes[0].cluster {
+        _ = writeln!(source, "#define CLUSTER {cluster}\n{CLUSTERS}");
+    }
     if !(problem.input.format.is_native() && problem.output.format.is_native()) {
         source.push_str(FORMATS);
     }
@@ -59,8 +63,7 @@ fn embed_tables(context: &Context) -> Option<String> {
 
 pub fn assemble(context: &Context, dialect: Dialect) -> String {
     let (launch, mut source) = (context.launch, prelude(context, dialect));
-    let embeds = dialect == Dialect::NvidiaOpenCl && std::env::var_os("X_NO_EMBED").is_none();
-    let tables = embeds.then(|| embed_tables(context)).flatten().unwrap_or_default();
+    let tables = (dialect == Dialect::NvidiaOpenCl).then(|| embed_tables(context)).flatten().unwrap_or_default();
     let defined = source.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
     let undefine: String = defined.map(|name| format!("#undef {name}\n")).collect();
     let wrappers: Vec<_> = callbacks::used(context).map(|(end, it)| callbacks::wrapper(context, end, it)).collect();

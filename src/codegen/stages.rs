@@ -6,7 +6,7 @@ use super::columns::Point;
 use super::index::Index;
 use super::scalar::Complex;
 use super::tables::Table;
-use super::tile::{Action, COLUMN};
+use super::tile::{Action, COLUMN, SHARED};
 use super::twiddles;
 use super::workshop::Workshop;
 use crate::math::prime_factors;
@@ -30,7 +30,12 @@ struct Job<'a> {
 
 impl<'a> Butterflies<'a> {
     fn radix(&self) -> u64 {
-        self.shop.tile.digits[self.digit].len
+        self.shop.pass.stages[self.digit - 1].radix
+    }
+
+    /// Whether this stage hands its results to the members of a cluster.
+    fn sends(&self) -> bool {
+        self.digit == SHARED && self.shop.pass.cluster > 1
     }
 
     fn part(&self) -> usize {
@@ -64,7 +69,11 @@ impl<'a> Butterflies<'a> {
 
     fn point(&self, job: &Job<'a>, j: u64, end: End) -> Point<'a> {
         let tile = self.shop.tile;
-        let coordinate = |part| self.sum(job, j, tile.digits_of(part), |digit| tile.weight(digit, end));
+        let coordinate = |part| {
+            let has_share = self.digit != SHARED && tile.digits[SHARED].part == Some(part);
+            let share = u64::from(has_share) * tile.digits[SHARED].len * tile.weight(SHARED, end);
+            self.sum(job, j, tile.digits_of(part), |digit| tile.weight(digit, end)) + self.shop.member() * share
+        };
         Point { parts: (0..self.shop.pass.parts.len()).map(coordinate).collect(), loops: job.loops.clone() }
     }
 
@@ -83,6 +92,7 @@ impl<'a> Butterflies<'a> {
         let point = self.point(job, j, End::Input);
         let (inside, chirp) = self.chirp(&point, End::Input);
         let condition = self.shop.context.body.both(condition, inside);
+
         let value = match self.is_global(End::Input) {
             true => self.shop.memory(End::Input).load(&point, condition),
             false => self.shop.read(&self.cell(job, j), condition),
@@ -96,6 +106,10 @@ impl<'a> Butterflies<'a> {
         let value = chirp.map_or(value, |chirp| value * chirp);
         self.shop.context.body.when(inside, || match self.is_global(End::Output) {
             true => self.shop.memory(End::Output).store(&point, value),
+            false if self.sends() => {
+                let share = self.shop.tile.digits[SHARED].len;
+                self.shop.send(j / share, &self.cell(job, j % share), value);
+            }
             false => self.shop.write(&self.cell(job, j), value),
         });
     }
@@ -225,6 +239,9 @@ impl<'a> Butterflies<'a> {
             }
             results.into_iter().for_each(|(j, value)| self.put(job, j, value));
         };
-        context.body.with_lanes(pass.lanes > 1, || self.shop.spread(&lens, together, describe, start, finish));
+        let members = if self.sends() { pass.cluster } else { 1 };
+        context
+            .body
+            .with_lanes(pass.lanes > 1, || self.shop.spread_among(members, &lens, together, describe, start, finish));
     }
 }

@@ -1,13 +1,10 @@
 //! The constants that a kernel reads, described first and computed only when it is baked.
 
 use crate::math::{generator_powers, root};
-use crate::pass::Bluestein;
+use crate::pass::{Bluestein, Order};
 use crate::problem::Precision;
 use crate::threads::map_shares;
 use num_complex::Complex64;
-
-/// Digits as `(len, weight)`, fastest first. Counting through them gives a permutation.
-pub type Order = Vec<(u64, u64)>;
 
 fn permutation(order: &[(u64, u64)]) -> Vec<u64> {
     order.iter().fold(vec![0], |lower, &(len, weight)| {

@@ -8,6 +8,8 @@ use crate::problem::End;
 
 /// The first digit numbers the tile's columns. Each stage has one of the others.
 pub const COLUMN: usize = 0;
+/// The digit whose values the members of a cluster divide among them. Its length is one member's share.
+pub const SHARED: usize = 1;
 
 #[derive(Clone, Copy)]
 pub struct Digit {
@@ -56,7 +58,8 @@ impl<'a> Tile<'a> {
         for (at, stage) in pass.stages.iter().enumerate() {
             let [frequency, time] = [&pass.stages[..at], &pass.stages[at + 1..]]
                 .map(|stages| stages.iter().filter(|other| other.part == stage.part).map(|it| it.radix).product());
-            digits.push(Digit { part: Some(stage.part), len: stage.radix, time, frequency });
+            let len = if at == 0 { stage.radix / pass.cluster } else { stage.radix };
+            digits.push(Digit { part: Some(stage.part), len, time, frequency });
         }
         Self { pass, digits }
     }

@@ -4,7 +4,7 @@ use super::body::ALWAYS;
 use super::columns::Point;
 use super::index::Index;
 use super::workshop::Workshop;
-use crate::pass::LINE_BYTES;
+
 use crate::problem::End;
 
 /// A tile's parts and, as `None`, its columns, by their stride in global memory.
@@ -50,19 +50,4 @@ pub fn write<'a>(shop: &Workshop<'a>, end: End) {
         let read = |(cell, _): &Job<'a>, condition| shop.read(cell, condition);
         shop.spread(&lens, shop.transfers_at_once(4), describe, read, |(_, point), value| memory.store(point, value));
     }
-}
-
-/// Tells the cache that the lines which the tile has loaded need never be written to memory.
-pub fn discard<'a>(shop: &Workshop<'a>) {
-    let (pass, sweep) = (shop.pass, Sweep::new(shop, End::Input));
-    let line = LINE_BYTES / shop.context.problem.precision.complex_bytes();
-    let mut lens = sweep.lens(pass.width, |part| pass.parts[part].len);
-    lens[0] /= line;
-    let describe = |mut values: Vec<Index<'a>>| {
-        values[0] = values[0].clone() * line;
-        let (number, parts) = sweep.sort(values);
-        let column = shop.columns.any(number);
-        (Point { parts, loops: column.loops }, column.exists)
-    };
-    shop.spread(&lens, 1, describe, |_, _| (), |point, ()| shop.memory(End::Input).discard(point));
 }

@@ -55,6 +55,15 @@ impl<'a> Workshop<'a> {
         body.line(format!("{re} = {}; {im} = {};", value.re, value.im));
     }
 
+    /// This work-group's place in its cluster.
+    pub fn member(&self) -> Index<'a> {
+        self.context.body.index("MEMBER".into(), self.pass.cluster - 1)
+    }
+
+    pub fn send(&self, member: u64, cell: &Index<'a>, value: Complex) {
+        self.context.body.line(format!("morpho_send(tile, {member}, {cell}, {value});"));
+    }
+
     /// Where scalar code finds one column of a cell.
     pub fn lane_of(&self, cell: Index<'a>, column: Index<'a>) -> Index<'a> {
         match self.pass.lanes {
@@ -107,14 +116,31 @@ impl<'a> Workshop<'a> {
         start: impl Fn(&Job, Condition) -> Loaded,
         finish: impl Fn(&Job, Loaded),
     ) {
+        self.spread_among(1, lens, together, describe, start, finish);
+    }
+
+    /// The same, where each of `members` work-groups runs an equal share of the jobs.
+    pub fn spread_among<Job, Loaded>(
+        &self,
+        members: u64,
+        lens: &[u64],
+        together: u64,
+        describe: impl Fn(Vec<Index<'a>>) -> (Job, Condition),
+        start: impl Fn(&Job, Condition) -> Loaded,
+        finish: impl Fn(&Job, Loaded),
+    ) {
         let (body, threads) = (self.context.body, u64::from(self.context.launch.threads));
-        let jobs: u64 = lens.iter().product();
+        let all: u64 = lens.iter().product();
+        let jobs = all.div_ceil(members);
         let turns = jobs.div_ceil(threads);
         let rounds = turns.div_ceil(together.max(1));
         let together = turns.div_ceil(rounds);
         let job = |number: Index<'a>| {
-            let in_range = number.below(jobs);
-            let mut rest = number;
+            let mut in_range = number.below(jobs);
+            let mut rest = number + self.member() * if members > 1 { jobs } else { 0 };
+            if jobs * members > all {
+                in_range = body.both(in_range, rest.below(all));
+            }
             let mut take = |(at, &len): (usize, &u64)| {
                 let value;
                 (rest, value) = if at + 1 < lens.len() {

@@ -2,7 +2,7 @@
 
 use crate::codegen::{self, KERNEL_NAME, Parameter};
 use crate::device::{Arguments, Backend, Memory, Scalar, Source};
-use crate::pass::Launch;
+use crate::pass::{Launch, Order};
 use crate::plan::Plan;
 use crate::{Direction, End, Precision, Problem, Result, threads};
 use parking_lot::{Mutex, MutexGuard};
@@ -11,6 +11,7 @@ use parking_lot::{Mutex, MutexGuard};
 pub struct Compiled<D: Backend> {
     pub plan: Plan,
     pub table_bytes: u64,
+    pub filter_order: Option<Order>,
     /// A work-group size that every kernel allows, if some launch asks for more than its own does.
     pub exceeded_group_size: Option<u32>,
     steps: Mutex<Vec<Step<D>>>,
@@ -22,6 +23,7 @@ pub struct Step<D: Backend> {
     pub grid: (u64, u32),
     parameters: Vec<Parameter>,
     group_size_limit: u32,
+    filter_order: Option<Order>,
     _tables: Option<D::Buffer>,
     table_bytes: u64,
 }
@@ -34,6 +36,8 @@ pub struct Operands {
     pub scratch: Memory,
     pub counters: Memory,
     pub callback_data: [Memory; 2],
+    /// The arranged filter, or the data of a pointwise callback.
+    pub pointwise: Memory,
 }
 
 impl<D: Backend> Compiled<D> {
@@ -44,6 +48,7 @@ impl<D: Backend> Compiled<D> {
         Ok(Self {
             plan,
             table_bytes: steps.iter().map(|step| step.table_bytes).sum(),
+            filter_order: steps.iter().find_map(|step| step.filter_order.clone()),
             exceeded_group_size: too_wide.map(|step| step.group_size_limit).min(),
             steps: Mutex::new(steps),
         })
@@ -81,6 +86,7 @@ impl<D: Backend> Step<D> {
             group_size_limit: device.group_size_limit(&kernel)?,
             kernel,
             parameters: code.parameters.clone(),
+            filter_order: code.filter_order.clone(),
             grid: (launch.groups, launch.threads),
             _tables: tables,
             table_bytes: contents.len() as u64,
@@ -104,6 +110,7 @@ impl<D: Backend> Step<D> {
                 Parameter::Counters => set_buffer(operands.counters),
                 Parameter::LoadData => set_buffer(operands.callback_data[0]),
                 Parameter::StoreData => set_buffer(operands.callback_data[1]),
+                Parameter::Pointwise => set_buffer(operands.pointwise),
                 Parameter::Tables => Ok(()),
                 Parameter::Sign => kernel.set_scalar(index, real(if forward { 1.0 } else { -1.0 })),
                 Parameter::Scale => kernel.set_scalar(index, real(operands.scale)),

@@ -10,7 +10,7 @@ mod variants;
 
 pub use baker::Options;
 pub use cuda::{CudaBuffer, CudaCall, CudaEngine, CudaTransform};
-pub use opencl::{Block, Call, Engine, Transform, Twist};
+pub use opencl::{Block, Call, Engine, Filter, FilterSource, Transform, Twist};
 
 use crate::limits::Dialect;
 use crate::{Plan, codegen};

@@ -28,7 +28,8 @@ fn describe(pass: &Pass) -> String {
     });
     let (from, to, columns) = (buffer_name(&pass.load), buffer_name(&pass.store), pass.width * pass.sides());
     let mirror = if pass.mirror.is_some() { ", separating real pairs" } else { "" };
-    format!("{from} to {to}, tiles of {} x {columns} columns{mirror}", joined(parts, " x "))
+    let cluster = if pass.cluster > 1 { format!(", each on {} work-groups", pass.cluster) } else { String::new() };
+    format!("{from} to {to}, tiles of {} x {columns} columns{mirror}{cluster}", joined(parts, " x "))
 }
 
 impl Display for Plan {

@@ -20,12 +20,15 @@ pub const MOST_FUSED_PASSES: usize = 3;
 /// A ring holds this many times the units that are at work. With less, the first pass waits for places.
 const RING_SLACK: f64 = 3.0;
 
+const LEAST_PREFETCHING_ROUNDS: u64 = 6;
+
 /// What a launch's schedule and time need to know of a pass.
 #[derive(Clone, Copy)]
 pub struct Tiling {
     pub cost: TileCost,
     pub unit_tiles: u64,
     pub tile_bytes: u64,
+    pub can_prefetch: bool,
 }
 
 pub struct Setting<'a> {
@@ -37,6 +40,7 @@ pub struct Setting<'a> {
 struct Schedule {
     groups: u64,
     fusion: Option<Fusion>,
+    prefetches: bool,
     seconds: f64,
 }
 
@@ -50,7 +54,12 @@ pub struct Built {
 impl Tiling {
     pub fn new(pass: &Pass, chains: &[Chain; 2], threads: u32, budget: &Budget) -> Self {
         let cost = TileCost::new(pass, chains.each_ref().map(|chain| chain.traffic(pass)), threads, budget);
-        Self { cost, unit_tiles: pass.unit_tiles(), tile_bytes: pass.tile_points() * budget.precision.complex_bytes() }
+        Self {
+            cost,
+            can_prefetch: pass.cluster == 1 && !budget.is_cpu(),
+            unit_tiles: pass.unit_tiles() * pass.cluster,
+            tile_bytes: pass.tile_points() * budget.precision.complex_bytes(),
+        }
     }
 }
 
@@ -75,7 +84,13 @@ impl Setting<'_> {
         let units = chunk.map_or(1, |chunk| self.outline.count.div_ceil(chunk));
         let tiles: Vec<_> = tilings.iter().map(|it| (it.cost, it.unit_tiles * units)).collect();
         let most_tiles = tiles.iter().map(|&(_, count)| count).max().filter(|&count| count <= MOST_TILES)?;
+        // Nothing else keeps memory busy while a compute unit's only tile computes.
+        let is_long = tiles[0].1 >= LEAST_PREFETCHING_ROUNDS * u64::from(self.budget.limits.compute_units);
+        let prefetches = resident == 1 && is_long && cost::streams(self.footprint(), self.budget) && tilings[0].can_prefetch
+            // Fused passes want the cache for their handoffs. Only a mirror's slow loads gain more than that costs.
+            && (chunk.is_none() || self.outline.passes[0].mirror_at(End::Input).is_some());
         let mut work = Workload {
+            prefetches,
             tiles: &tiles,
             threads,
             resident,
@@ -84,7 +99,12 @@ impl Setting<'_> {
             through_scratch: self.pieces.scratch > 0,
         };
         if chunk.is_none() {
-            return Some(Schedule { groups: most_tiles, fusion: None, seconds: cost::seconds(&work, self.budget) });
+            return Some(Schedule {
+                groups: most_tiles,
+                fusion: None,
+                prefetches,
+                seconds: cost::seconds(&work, self.budget),
+            });
         }
         let groups = most_tiles.min(u64::from(self.budget.limits.compute_units) * u64::from(resident));
         let (passes, unit_tiles) = (tilings.len() as u64, tilings.iter().map(|it| it.unit_tiles).sum::<u64>());
@@ -94,7 +114,7 @@ impl Setting<'_> {
         let ring = (self.outline.can_ring && ring < units).then_some(ring);
         let unit_bytes = tilings.iter().map(|it| it.unit_tiles * it.tile_bytes).min()? as f64;
         work.handed_over = [(passes - 1) as f64, running.min((units - 1) as f64)].map(|units| units * unit_bytes);
-        Some(Schedule { groups, fusion: Some(Fusion { ring }), seconds: cost::seconds(&work, self.budget) })
+        Some(Schedule { groups, fusion: Some(Fusion { ring }), prefetches, seconds: cost::seconds(&work, self.budget) })
     }
 
     pub fn seconds(&self, tilings: &[Tiling], threads: u32, resident: u32, chunk: Option<u64>) -> Option<f64> {
@@ -115,8 +135,8 @@ impl Setting<'_> {
         self.allows(recipe).then_some(())?;
         let (chunk, cells) = (recipe.chunk, budget.cells(resident));
         let shape = |(at, pass): (usize, &PassRecipe)| {
-            let mut pass =
-                shaped(&self.unit_pass(at, chunk), &pass.shape, budget).filter(|it| least_cells(it) <= cells)?;
+            let mut pass = shaped(&self.unit_pass(at, chunk), &pass.shape, budget)
+                .filter(|it| least_cells(it) <= cells && (it.cluster == 1 || chunk.is_none()))?;
             pass.padding = (cells - tight_cells(&pass)).min(tight_cells(&pass) / 8 + 16);
             Some(pass)
         };
@@ -124,7 +144,7 @@ impl Setting<'_> {
         let chains: Vec<_> = passes.iter().map(|pass| self.chains(pass)).collect();
         let tilings: Vec<_> =
             passes.iter().zip(&chains).map(|(pass, it)| Tiling::new(pass, it, threads, budget)).collect();
-        let Schedule { groups, fusion, seconds } = self.schedule(&tilings, threads, resident, chunk)?;
+        let Schedule { groups, fusion, prefetches, seconds } = self.schedule(&tilings, threads, resident, chunk)?;
 
         let (count, last) = (self.outline.count, passes.len() - 1);
         let turns = fusion.and_then(|fusion| Some(fusion.ring? * chunk?));
@@ -135,6 +155,9 @@ impl Setting<'_> {
                 if let Some(term) = access.address.0.last_mut().filter(|_| turns.is_some() && !is_outer) {
                     term.modulus = turns;
                 }
+            }
+            if at == 0 && prefetches {
+                pass.lookahead = u64::from(budget.limits.compute_units).div_ceil(2);
             }
             let is_consumed = at > 0 && at == last && self.outline.ends_segment && self.pieces.scratch > 0;
             if is_consumed && chains[at][0].takes_whole_lines(pass) {

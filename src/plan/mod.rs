@@ -50,6 +50,9 @@ pub struct Plan {
 
 fn check(problem: &Problem, limits: &Limits) -> Result<()> {
     problem.validate()?;
+    if !problem.operation.is_fourier() || problem.input.windows.len() + problem.output.windows.len() > 0 {
+        return Err(Error::NoPlan("not planned yet".into()));
+    }
     if problem.precision == Precision::Double && !limits.double {
         return Err(Error::NoDouble);
     }

@@ -238,6 +238,8 @@ impl<'a> Writer<'a> {
             open_loop: self.open_loop,
             width: 1,
             lanes: 1,
+            cluster: 1,
+            lookahead: 0,
             padding: 0,
             load,
             store,

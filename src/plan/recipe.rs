@@ -43,6 +43,9 @@ pub struct Shape {
     pub width: u64,
     /// For the loads, and for the stores.
     pub staged: [bool; 2],
+    /// The work-groups that share a tile, if there are several.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cluster: Option<u64>,
 }
 
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
@@ -53,7 +56,8 @@ impl Display for Shape {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let radices = joined(self.radices.iter().map(|radices| joined(radices, ".")), ",");
         let [before, after] = self.staged.map(|staged| if staged { "~" } else { "" });
-        write!(out, "{before}{radices}{after}x{}", self.width)
+        write!(out, "{before}{radices}{after}x{}", self.width)?;
+        self.cluster.map_or(Ok(()), |cluster| write!(out, "/{cluster}"))
     }
 }
 

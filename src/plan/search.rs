@@ -86,7 +86,7 @@ impl Search<'_> {
                 let resident = budget
                     .register_needs(pass, chunk.is_some())
                     .map(|needs| budget.resident(threads, needs, least_cells(pass)));
-                if resident[0] == 0 {
+                if resident[0] == 0 || pass.cluster > 1 && chunk.is_some() {
                     continue;
                 }
                 let (tiling, list) = (Tiling::new(pass, &chains, threads, budget), ways.entry(threads).or_default());
@@ -97,7 +97,8 @@ impl Search<'_> {
                 let times = times.filter_map(|&resident| setting.seconds(tilings, threads, resident, chunk));
                 offer(list, kept, times.reduce(f64::min), || {
                     let (radices, staged) = (radices.to_vec(), [pass.load.staged, pass.store.staged]);
-                    Way { shape: Shape { radices, width: pass.width, staged }, tiling, resident }
+                    let cluster = Some(pass.cluster).filter(|&size| size > 1);
+                    Way { shape: Shape { radices, width: pass.width, staged, cluster }, tiling, resident }
                 });
             }
         });
@@ -201,7 +202,7 @@ impl Search<'_> {
 
     /// Cheapest first.
     pub fn recipes(&self, segment: &Segment) -> Vec<Priced<Vec<LaunchRecipe>>> {
-        let capacity = (self.budget.cells(1) * 31 / 32).max(64);
+        let capacity = (self.budget.cells(1) * u64::from(self.budget.limits.cluster_size) * 31 / 32).max(64);
         let cutter = Cutter { precision: self.budget.precision, capacity };
         let mut cuts = cutter.cuts(segment);
         if self.avoid_scratch && segment.overlap == Overlap::SameBuffer {

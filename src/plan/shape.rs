@@ -75,7 +75,16 @@ pub fn shaped(outline: &Pass, shape: &Shape, budget: &Budget) -> Option<Pass> {
     let mut pass = with_radices(outline, &shape.radices, budget).filter(|_| WIDTHS.contains(&shape.width))?;
     pass.width = shape.width;
     stage(&mut pass, shape.staged, budget);
-    Some(pass)
+    pass.cluster = shape.cluster.unwrap_or(1);
+    clusters(&pass, budget).any(|size| size == pass.cluster).then_some(pass)
+}
+
+/// The numbers of work-groups that could share a tile. Several need plain stages from end to end.
+fn clusters(pass: &Pass, budget: &Budget) -> impl Iterator<Item = u64> + use<> {
+    let is_plain = pass.parts.iter().all(|part| part.method == Method::Forward) && pass.stages.len() > 1;
+    let is_direct = !pass.load.staged && !pass.store.staged;
+    let (most, radix) = (if is_plain && is_direct { budget.limits.cluster_size } else { 1 }, pass.stages[0].radix);
+    (1..=most.into()).filter(move |&size| radix.is_multiple_of(size))
 }
 
 fn radix_choices(pass: &Pass, budget: &Budget, effort: Effort) -> Vec<Vec<Vec<u64>>> {
@@ -127,11 +136,12 @@ pub fn explore(
         let Some(mut pass) = with_radices(outline, &radices, budget) else { continue };
         let widths = WIDTHS.into_iter().filter(|&width| effort == Effort::Full || width.is_power_of_two());
         for width in widths.take_while(|&width| width < 2 * columns) {
-            pass.width = width;
-            if pass.tile_points() > budget.cells(1).max(LEAST_TILE_POINTS * 2) {
+            (pass.width, pass.cluster) = (width, 1);
+            let points = pass.tile_points();
+            if points > (budget.cells(1) * u64::from(budget.limits.cluster_size)).max(LEAST_TILE_POINTS * 2) {
                 break;
             }
-            if pass.tile_points() < LEAST_TILE_POINTS.min(budget.cells(1) / 4) && width < columns && !budget.is_cpu() {
+            if points < LEAST_TILE_POINTS.min(budget.cells(1) / 4) && width < columns && !budget.is_cpu() {
                 continue;
             }
             let stagings = ends.map(|end| match must_stage(&pass, end) {
@@ -141,13 +151,17 @@ pub fn explore(
                 }
                 false => &[false],
             });
-            let threads = thread_choices(&pass, budget, effort);
+
             for (&load, &store) in
                 stagings[0].iter().flat_map(|load| stagings[1].iter().map(move |store| (load, store)))
             {
                 stage(&mut pass, [load, store], budget);
-                if least_cells(&pass) <= budget.cells(1) {
-                    visit(&pass, &radices, &threads);
+                // A tile that leaves room for others gains nothing by being shared.
+                for cluster in clusters(&pass, budget).filter(|&size| size == 1 || points / size > budget.cells(8)) {
+                    pass.cluster = cluster;
+                    if least_cells(&pass) <= budget.cells(1) {
+                        visit(&pass, &radices, &thread_choices(&pass, budget, effort));
+                    }
                 }
             }
         }

@@ -106,6 +106,10 @@ impl Chain {
         let mut run = self.element_bytes;
         for link in &self.links {
             let held = match link.coordinate {
+                // A member of a cluster has only some of the first stage's results, which are neighbours.
+                Coordinate::Part(at) if pass.cluster > 1 && self.end == End::Output && at == pass.stages[0].part => {
+                    pass.stages[0].radix / pass.cluster
+                }
                 Coordinate::Part(at) => {
                     link.len / without.filter(|stage| stage.part == at).map_or(1, |stage| stage.radix)
                 }
@@ -156,7 +160,7 @@ impl Chain {
     pub fn traffic(&self, pass: &Pass) -> Traffic {
         let (run, row) = self.run(pass, None);
         let request = if pass.access(self.end).staged { run } else { self.direct_run(pass) };
-        let points = pass.parts.iter().map(|part| part.len).product::<u64>() * pass.width * pass.sides();
+        let points = pass.parts.iter().map(|part| part.len).product::<u64>() * pass.width * pass.sides() / pass.cluster;
         // Mirror images run downward from one past a multiple of the width.
         let steps = if pass.sides() == 2 || pass.mirror_at(self.end).is_some() {
             self.element_bytes

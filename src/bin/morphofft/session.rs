@@ -140,8 +140,7 @@ impl Operands<'_> {
             scratch: handle(self.scratch),
             load_data: handle(self.load_data),
             store_data: handle(self.store_data),
-            wait: &[],
-            want_event: false,
+            ..Call::default()
         }
     }
 }

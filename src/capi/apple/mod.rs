@@ -177,19 +177,7 @@ fn call(
         clFFT_Inverse => Direction::Backward,
         _ => return invalid(format!("{sign} is no direction")),
     };
-    let [scratch, load_data, store_data] = [null_mut(); 3];
-    Ok(Call {
-        queue,
-        direction,
-        scale: 1.0,
-        input,
-        output,
-        scratch,
-        load_data,
-        store_data,
-        wait: &[],
-        want_event: false,
-    })
+    Ok(Call { queue, direction, input, output, ..Call::default() })
 }
 
 fn plan_with(layout: Layout, plan: clFFT_Plan) -> Result<Arc<Plan>> {

@@ -12,6 +12,7 @@ use crate::capi::report::log;
 use crate::{Options, Transform, kernel_sources};
 use opencl3::error_codes::{CL_INVALID_CONTEXT, CL_INVALID_OPERATION};
 use parking_lot::Mutex;
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 pub static PLANS: Handles<Plan> = Handles::new();
@@ -23,6 +24,8 @@ pub struct Plan {
     baked_for: OnceLock<Vec<Device>>,
     /// Locked while compiling, so that a call which needs the result waits for it.
     compiled: Mutex<Vec<(Target, Arc<Transform>)>>,
+    /// The whole batch on the device that ran it first, where calls find it without a lock.
+    usual: OnceLock<(Device, Arc<Transform>)>,
     pub context: Arc<SharedContext>,
 }
 
@@ -35,7 +38,14 @@ pub struct Target {
 
 impl Plan {
     pub fn new(handle: clfftPlanHandle, context: Arc<SharedContext>, settings: Settings) -> Self {
-        Self { handle, settings, baked_for: OnceLock::new(), compiled: Mutex::default(), context }
+        Self {
+            handle,
+            settings,
+            baked_for: OnceLock::new(),
+            compiled: Mutex::default(),
+            usual: OnceLock::new(),
+            context,
+        }
     }
 
     /// The settings as getters, setters and copies see them.
@@ -71,9 +81,14 @@ impl Plan {
     }
 
     /// The transform of the whole batch. Once compiled, this neither allocates nor calls the driver.
-    pub fn whole_transform(&self, queue: Queue) -> Result<Arc<Transform>> {
+    pub fn whole_transform(&self, queue: Queue) -> Result<Cow<'_, Arc<Transform>>> {
+        if let Some((_, transform)) = self.usual.get().filter(|(device, _)| *device == queue.device) {
+            return Ok(Cow::Borrowed(transform));
+        }
         let known = find(&self.compiled.lock(), Target { device: queue.device, share: Share::WHOLE });
-        known.map_or_else(|| self.transform(self.targets(&[queue], false)?[0]), Ok)
+        let transform = known.map_or_else(|| self.transform(self.targets(&[queue], false)?[0]), Ok)?;
+        self.usual.get_or_init(|| (queue.device, transform.clone()));
+        Ok(Cow::Owned(transform))
     }
 
     pub fn transforms(&self, targets: &[Target]) -> Result<Vec<Arc<Transform>>> {

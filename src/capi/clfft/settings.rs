@@ -115,6 +115,7 @@ impl Settings {
         };
         let strides = input.strides.iter().zip(baked.result_strides()?);
         let problem = Problem {
+            operation: Default::default(),
             precision: if self.is_double() { Precision::Double } else { Precision::Single },
             axes: baked.lengths.iter().zip(strides).map(|(&len, (&from, to))| axis(len, from, to)).collect(),
             // Clients leave nonsense in the distances of a single transform.

@@ -91,6 +91,7 @@ pub unsafe extern "C" fn clfftEnqueueTransform(
             store_data: settings.output.callback_data.get(),
             wait: wait_list(waitEvents, waitCount.into())?,
             want_event: !events.is_null(),
+            ..Call::default()
         };
         match queue_handles(queues, queueCount) {
             [] => refuse(CL_INVALID_COMMAND_QUEUE, "the array of queues is null"),

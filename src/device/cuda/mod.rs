@@ -29,6 +29,8 @@ const COMPUTE_UNITS: c_int = 16;
 const CAPABILITY_MAJOR: c_int = 75;
 const CAPABILITY_MINOR: c_int = 76;
 const MOST_SHARED_BYTES: c_int = 97;
+const HAS_CLUSTERS: c_int = 120;
+const PORTABLE_CLUSTER_SIZE: u32 = 8;
 
 /// The device of one context, with the modules recently loaded there.
 pub struct Device {
@@ -62,6 +64,7 @@ impl Device {
                 buffer_bytes: output(|bytes| driver.cuDeviceTotalMem_v2(bytes, device))? as u64,
                 double: true,
                 groups_can_wait: capability.groups_can_wait(),
+                cluster_size: if attribute(HAS_CLUSTERS)? == 0 { 1 } else { PORTABLE_CLUSTER_SIZE },
                 vector_bytes: 0,
             };
             Ok(Self {

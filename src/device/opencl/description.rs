@@ -44,6 +44,7 @@ impl Description {
             buffer_bytes: device.max_mem_alloc_size()?,
             double: device.extensions()?.split_whitespace().any(|extension| extension == "cl_khr_fp64"),
             groups_can_wait: false,
+            cluster_size: 1,
             vector_bytes: if is_cpu { 4 * device.native_vector_width_float()?.max(1) } else { 0 },
         };
         if let Some(capability) = nvidia {

@@ -44,6 +44,10 @@ impl Queue {
         call!(clFlush(self.0))
     }
 
+    pub fn finish(self) -> Result<()> {
+        call!(clFinish(self.0))
+    }
+
     /// An event of this queue that completes after `event`.
     pub fn marker_after(self, event: &Event) -> Result<Event> {
         let mut marker = null_mut();
@@ -64,7 +68,7 @@ counted!(
 impl OwnedQueue {
     /// # Safety
     /// The device must belong to the context.
-    pub(super) unsafe fn new(context: &Context, device: cl_device_id) -> Result<Self> {
+    pub unsafe fn new(context: &Context, device: cl_device_id) -> Result<Self> {
         unsafe { create_command_queue(context.get(), device, 0) }.map(Self).map_err(failed("clCreateCommandQueue"))
     }
 

@@ -12,7 +12,7 @@ use super::baker::{Baker, Options};
 use super::variants::Variants;
 use crate::device::Backend;
 use crate::device::cuda::{Device, current_context};
-use crate::{Limits, Plan, Problem, Result, Tuning};
+use crate::{Error, Limits, Plan, Problem, Result, Tuning};
 use counters::StreamCounters;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -59,8 +59,15 @@ impl CudaEngine {
 
     /// Validates, plans and compiles. Threads may bake at once, and no caller's stream is touched.
     pub fn bake(&self, problem: &Problem) -> Result<CudaTransform> {
+        if problem.operation.needs_filter() || problem.callbacks().next().is_some() {
+            return Err(Error::InvalidProblem("filters and callbacks need OpenCL".into()));
+        }
         let variants = Variants::new(&self.baker, &self.tuning, problem, &Options::default())?;
         Ok(CudaTransform::new(variants, self.counters.clone()))
+    }
+
+    pub fn bake_with(&self, problem: &Problem, options: &Options) -> Result<CudaTransform> {
+        Ok(CudaTransform::new(Variants::new(&self.baker, &self.tuning, problem, options)?, self.counters.clone()))
     }
 
     pub fn allocate(&self, bytes: u64) -> Result<CudaBuffer> {

@@ -95,6 +95,7 @@ impl CudaTransform {
             scratch: call.work as Memory,
             counters: counters as Memory,
             callback_data: [null_mut(); 2],
+            pointwise: null_mut(),
         };
         unsafe { compiled.prepare(&operands)?.iter().try_for_each(|step| step.kernel.launch(stream, step.grid)) }
     }

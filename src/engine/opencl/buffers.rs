@@ -24,6 +24,7 @@ pub struct Demands {
     input: SideDemands,
     output: SideDemands,
     in_place: bool,
+    has_pointwise_callback: bool,
     scratch_bytes: u64,
 }
 
@@ -66,7 +67,13 @@ impl Demands {
                 has_callback: side.callback.is_some(),
             }
         });
-        Self { input, output, in_place: problem.in_place, scratch_bytes }
+        Self {
+            input,
+            output,
+            in_place: problem.in_place,
+            has_pointwise_callback: problem.operation.callback().is_some(),
+            scratch_bytes,
+        }
     }
 
     /// # Safety
@@ -94,8 +101,11 @@ impl Demands {
         {
             return Err(Error::InvalidBuffer("the output has one buffer for both of its planes".into()));
         }
-        for (side, data) in [(&self.input, call.load_data), (&self.output, call.store_data)] {
-            if side.has_callback && !data.is_null() {
+        let has_callbacks = [self.input.has_callback, self.output.has_callback, self.has_pointwise_callback];
+        for (has_callback, data) in
+            has_callbacks.into_iter().zip([call.load_data, call.store_data, call.pointwise_data])
+        {
+            if has_callback && !data.is_null() {
                 describe(data, "callback's")?;
             }
         }

@@ -1,8 +1,10 @@
 //! The arguments of one run, and its launches.
 
-use crate::device::opencl::{Device, Event, Queue};
+use super::filter::Filter;
+use crate::device::opencl::{Context, Device, Event, Queue};
 use crate::engine::compiled::{Compiled, Operands};
-use crate::{Direction, Result};
+use crate::{Direction, Error, Result};
+use opencl3::error_codes::{CL_INVALID_COMMAND_QUEUE, CL_INVALID_CONTEXT};
 use opencl3::types::{cl_command_queue, cl_event, cl_mem};
 
 /// One run of a transform. A null handle means none.
@@ -18,11 +20,46 @@ pub struct Call<'a> {
     pub scratch: cl_mem,
     pub load_data: cl_mem,
     pub store_data: cl_mem,
+    /// Needed by a product or a correlation.
+    pub filter: Option<&'a Filter>,
+    pub pointwise_data: cl_mem,
     pub wait: &'a [cl_event],
     pub want_event: bool,
 }
 
+/// Forward and unscaled, with no handles.
+impl Default for Call<'_> {
+    fn default() -> Self {
+        let none = std::ptr::null_mut();
+        Self {
+            queue: none,
+            direction: Direction::Forward,
+            scale: 1.0,
+            input: [none; 2],
+            output: [none; 2],
+            scratch: none,
+            load_data: none,
+            store_data: none,
+            filter: None,
+            pointwise_data: none,
+            wait: &[],
+            want_event: false,
+        }
+    }
+}
+
 impl Call<'_> {
+    /// # Safety
+    /// The queue must be null or live.
+    pub(super) unsafe fn check_queue(&self, context: &Context) -> Result<()> {
+        let status = match self.queue.is_null() {
+            true => CL_INVALID_COMMAND_QUEUE,
+            false if unsafe { Queue::borrow(self.queue) }.context()? != context.get() => CL_INVALID_CONTEXT,
+            false => return Ok(()),
+        };
+        Err(Error::Driver { call: "checking the queue", status })
+    }
+
     /// Queues every launch of a plan, and returns the last one's event if that is wanted.
     ///
     /// # Safety
@@ -33,10 +70,11 @@ impl Call<'_> {
         counters: cl_mem,
         in_order: bool,
     ) -> Result<Option<Event>> {
-        let Self { direction, scale, scratch, .. } = *self;
+        let Self { direction, scale, scratch, pointwise_data: pointwise, .. } = *self;
         let (sides, callback_data) = ([self.input, self.output], [self.load_data, self.store_data]);
-        let steps =
-            unsafe { compiled.prepare(&Operands { direction, scale, sides, scratch, counters, callback_data }) }?;
+        let steps = unsafe {
+            compiled.prepare(&Operands { direction, scale, sides, scratch, counters, callback_data, pointwise })
+        }?;
         let queue = unsafe { Queue::borrow(self.queue) };
         let mut event: Option<Event> = None;
         for (index, step) in steps.iter().enumerate() {

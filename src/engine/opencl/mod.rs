@@ -2,11 +2,13 @@
 
 mod buffers;
 mod call;
+mod filter;
 mod transform;
 mod twist;
 mod workspace;
 
 pub use call::Call;
+pub use filter::{Filter, FilterSource};
 pub use transform::Transform;
 pub use twist::{Block, Twist};
 

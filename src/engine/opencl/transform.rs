@@ -2,12 +2,13 @@
 
 use super::buffers::{Aliasing, Demands};
 use super::call::Call;
+use super::filter::Filter;
 use super::workspace::Workspaces;
 use crate::device::opencl::{Device, Event, Queue};
 use crate::engine::compiled::Compiled;
 use crate::engine::variants::{Variant, Variants};
 use crate::{Error, Plan, Result};
-use opencl3::error_codes::{CL_INVALID_COMMAND_QUEUE, CL_INVALID_CONTEXT};
+
 use opencl3::types::cl_event;
 use parking_lot::Mutex;
 use std::ptr::null_mut;
@@ -29,6 +30,12 @@ impl Transform {
         &self.variants.usual.plan
     }
 
+    /// Does now what the first run with this filter would otherwise wait for.
+    pub fn adopt(&self, filter: &Filter) -> Result<()> {
+        let (usual, context) = (&self.variants.usual, self.variants.baker.device.context());
+        usual.filter_order.iter().try_for_each(|order| filter.in_order(context, usual.plan.problem(), order).map(drop))
+    }
+
     /// Makes the checks of [`Self::enqueue`] and queues nothing.
     ///
     /// # Safety
@@ -48,7 +55,8 @@ impl Transform {
         let needs_workspace = plan.counter_bytes() > 0 || (plan.scratch_bytes() > 0 && call.scratch.is_null());
         // SAFETY: `prepare` has checked the queue and the buffers against this plan.
         let event = unsafe {
-            let in_order = Queue::borrow(call.queue).is_in_order()?;
+            // Each question to the driver is a noticeable part of a short launch.
+            let in_order = (needs_workspace || plan.launches().len() > 1) && Queue::borrow(call.queue).is_in_order()?;
             match needs_workspace {
                 true => self.workspaces.lock().launch(&self.variants.baker.device, compiled, &call, in_order),
                 false => call.launch(compiled, null_mut(), in_order),
@@ -60,13 +68,7 @@ impl Transform {
     /// The plan that suits the call's buffers, and the call without any scratch that this plan cannot use.
     unsafe fn prepare<'a>(&self, call: &Call<'a>) -> Result<(&Compiled<Device>, Call<'a>)> {
         let context = self.variants.baker.device.context();
-        let refused = |status| Err(Error::Driver { call: "checking the queue", status });
-        if call.queue.is_null() {
-            return refused(CL_INVALID_COMMAND_QUEUE);
-        }
-        if unsafe { Queue::borrow(call.queue) }.context()? != context.get() {
-            return refused(CL_INVALID_CONTEXT);
-        }
+        unsafe { call.check_queue(context) }?;
         let found = unsafe { self.demands.check(context, call) }?;
         let compiled = match found.aliasing {
             Aliasing::SameBuffers => self.variants.get(Variant::InPlace)?,
@@ -78,6 +80,11 @@ impl Transform {
         };
         let scratch =
             if found.scratch_bytes >= compiled.plan.scratch_bytes().max(1) { call.scratch } else { null_mut() };
-        Ok((compiled, Call { scratch, ..*call }))
+        let pointwise_data = match (&compiled.filter_order, call.filter) {
+            (None, _) => call.pointwise_data,
+            (Some(order), Some(filter)) => filter.in_order(context, compiled.plan.problem(), order)?,
+            (Some(_), None) => return Err(Error::InvalidBuffer("the filter is missing".into())),
+        };
+        Ok((compiled, Call { scratch, pointwise_data, ..*call }))
     }
 }

@@ -37,13 +37,19 @@ pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budg
     });
     // A work-item has only so many loads under way.
     let staging = if pass.load.staged { MODEL.staged_loads[usize::from(pass.mirror.is_some())] } else { 1.0 };
-    cost.waits +=
+    cost.load_waits =
         staging * MODEL.load_latency * points.div_ceil(u64::from(threads) * pass.largest_radix().max(8)) as f64;
     for (end, weight) in traffic.iter().zip(MODEL.line_access) {
         cost.local += weight * end.bytes / end.request * (end.request + LINE - end.alignment) / LINE;
     }
     if !points.is_power_of_two() {
         (cost.issue, cost.local) = (cost.issue * MODEL.uneven_issue, cost.local * MODEL.uneven_local);
+    }
+    cost.cluster = pass.cluster;
+    if pass.cluster > 1 {
+        let sent = points as f64 * point_bytes * (1.0 - 1.0 / pass.cluster as f64);
+        cost.local += sent * MODEL.sent_byte[usize::from(!points.is_power_of_two())];
+        cost.waits += MODEL.cluster_latency + sent * MODEL.own_sent_byte;
     }
     cost.table_pressure = table_reads * table_reads / pass.width as f64;
     if pass.parts[0].rest.len > 1 && pass.load.chirp.is_some() != pass.store.chirp.is_some() {
@@ -113,10 +119,11 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
         let cramped = ramp(tile.wanted_registers / f64::from(registers), [1.0, 2.0]);
         let (tile_issue, tile_local) =
             (tile.issue * (1.0 + cramped * MODEL.spill_issue), tile.local * (1.0 + cramped * MODEL.spill_local));
+        let unhidden = if at == 0 && work.prefetches { MODEL.prefetched } else { [1.0; 2] };
         let own = MODEL.own_work * tile_issue.max(tile_local)
             + cache_bytes * MODEL.own_cache_byte
-            + memory_bytes * MODEL.own_memory_byte
-            + landing * resident as f64;
+            + memory_bytes * MODEL.own_memory_byte * unhidden[0]
+            + (landing * resident as f64 + tile.load_waits) * unhidden[1];
         let latency = own + tile.waits + if last > 0 { MODEL.ticket_latency } else { 0.0 };
         // The tiles that the busiest of some sharers gets.
         let share = |sharers: u64| {
@@ -125,7 +132,9 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
         };
         issue += share(units) * tile_issue;
         local += share(units) * tile_local;
-        serial += share(units * resident) * latency;
+        // A cluster starts only where all its members find room at once.
+        let idle = (tile.cluster - 1) as f64 / resident as f64 * MODEL.cluster_idle;
+        serial += share(units * resident) * latency * (1.0 + idle);
         cached += *count as f64 / units as f64 * cache_bytes * MODEL.cache_byte;
         memory += *count as f64 / units as f64 * memory_bytes * MODEL.memory_byte;
         starting += MODEL.launch[usize::from(at > 0)]

@@ -18,6 +18,10 @@ pub struct TileCost {
     /// The path to local memory, which global accesses share.
     local: f64,
     waits: f64,
+    /// The further waits for its input.
+    load_waits: f64,
+    /// The work-groups that share it.
+    cluster: u64,
     /// The instructions of its code, which the first tiles must fetch.
     code: f64,
     filter_bytes: f64,
@@ -51,6 +55,8 @@ pub struct Workload<'a> {
     pub handed_over: [f64; 2],
     /// Whether that is scratch, which goes to memory in the end unless it is discarded.
     pub through_scratch: bool,
+    /// Whether the first pass finds its input fetched ahead.
+    pub prefetches: bool,
 }
 
 pub fn seconds(work: &Workload, budget: &Budget) -> f64 {

@@ -74,6 +74,14 @@ pub struct Model {
     pub group_start: [f64; 2],
     pub code_fetch: f64,
     pub launch: [f64; 2],
+    /// What fetching ahead leaves of a tile's own time for memory, and of its waits for loads.
+    pub prefetched: [f64; 2],
+    /// Cycles for each byte that a cluster exchanges, in a power of two and otherwise, and what the exchange adds to a tile's latency.
+    pub sent_byte: [f64; 2],
+    pub own_sent_byte: f64,
+    pub cluster_latency: f64,
+    /// The share of a compute unit that each further member of a cluster leaves empty.
+    pub cluster_idle: f64,
 }
 
 pub const MODEL: Model = Model {
@@ -132,4 +140,9 @@ pub const MODEL: Model = Model {
     group_start: [88.3, 620.0],
     code_fetch: 0.144,
     launch: [3790.0, 440.0],
+    prefetched: [0.7, 0.5],
+    sent_byte: [0.02, 0.04],
+    own_sent_byte: 0.02,
+    cluster_latency: 1200.0,
+    cluster_idle: 0.06,
 };

@@ -1,7 +1,10 @@
 //! What to transform. Every interface translates its settings into a [`Problem`].
 
-use crate::error::{Error, Result};
-use num_integer::Integer;
+mod operation;
+mod validation;
+
+pub use operation::{Operation, Pointwise, Trigonometric};
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -85,6 +88,13 @@ pub struct Callback {
     pub local_bytes: u64,
 }
 
+/// The points of an axis that a side holds, from its first element on. Input is zero elsewhere, and output is dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Window {
+    pub start: u64,
+    pub len: u64,
+}
+
 /// The input or the output.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Side {
@@ -94,6 +104,9 @@ pub struct Side {
     /// Elements before the first one used.
     pub offset: u64,
     pub callback: Option<Callback>,
+    /// None, or one for each axis.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub windows: Vec<Window>,
 }
 
 impl Side {
@@ -105,7 +118,7 @@ impl Side {
 
 impl From<Layout> for Side {
     fn from(layout: Layout) -> Self {
-        Self { layout, format: Format::Native, offset: 0, callback: None }
+        Self { layout, format: Format::Native, offset: 0, callback: None, windows: Vec::new() }
     }
 }
 
@@ -116,10 +129,18 @@ pub enum End {
     Output,
 }
 
+impl End {
+    pub fn other(self) -> Self {
+        if self == Self::Input { Self::Output } else { Self::Input }
+    }
+}
+
 /// A batch of transforms. Direction and scale are chosen at each run.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Problem {
     pub precision: Precision,
+    #[serde(default, skip_serializing_if = "Operation::is_fourier")]
+    pub operation: Operation,
     /// The transformed axes. A real transform halves the first; lengths are the real side's.
     pub axes: Vec<Axis>,
     /// The batch axes.
@@ -129,9 +150,6 @@ pub struct Problem {
     pub in_place: bool,
 }
 
-/// No side may span more elements than this, which keeps all index arithmetic inside 64 bits.
-const MAX_SPAN: u64 = 1 << 48;
-
 impl Problem {
     /// An out-of-place batch with no gaps; `lengths` has the fastest axis first.
     pub fn dense(precision: Precision, input: Layout, output: Layout, lengths: &[u64], batch: u64) -> Self {
@@ -139,12 +157,21 @@ impl Problem {
         let mut axes = Vec::new();
         for (index, &len) in lengths.iter().chain([&batch]).enumerate() {
             axes.push(Axis { len, input_stride, output_stride });
-            let stored = |opposite| if index == 0 && opposite == Layout::Real { len / 2 + 1 } else { len };
+            let stored =
+                |opposite| if index == 0 && opposite == Layout::Real && input != output { len / 2 + 1 } else { len };
             input_stride = input_stride.saturating_mul(stored(output));
             output_stride = output_stride.saturating_mul(stored(input));
         }
         let loops = axes.split_off(lengths.len());
-        Self { precision, axes, loops, input: input.into(), output: output.into(), in_place: false }
+        Self {
+            precision,
+            operation: Operation::Fourier,
+            axes,
+            loops,
+            input: input.into(),
+            output: output.into(),
+            in_place: false,
+        }
     }
 
     pub fn side(&self, end: End) -> &Side {
@@ -154,18 +181,34 @@ impl Problem {
         }
     }
 
-    /// The real side, if there is one.
+    /// The real side, if the other holds half of its spectrum.
     pub fn real_end(&self) -> Option<End> {
-        [End::Input, End::Output].into_iter().find(|&end| self.side(end).layout == Layout::Real)
+        let is_real = |end| self.side(end).layout == Layout::Real;
+        [End::Input, End::Output].into_iter().find(|&end| is_real(end) && !is_real(end.other()))
+    }
+
+    /// The points or bins of an axis on one side, whether they are stored or not.
+    pub fn whole_len(&self, end: End, axis: usize) -> u64 {
+        let len = self.axes[axis].len;
+        if axis == 0 && self.real_end() == Some(end.other()) { len / 2 + 1 } else { len }
+    }
+
+    /// The part of an axis that a side holds.
+    pub fn window(&self, end: End, axis: usize) -> Window {
+        self.side(end).windows.get(axis).copied().unwrap_or(Window { start: 0, len: self.whole_len(end, axis) })
     }
 
     /// The stored length and the stride of each axis on one side, then of each loop.
     pub fn extents(&self, end: End) -> impl Iterator<Item = (u64, u64)> {
-        let halved = self.real_end().is_some_and(|real| real != end);
         self.axes.iter().chain(&self.loops).enumerate().map(move |(index, axis)| {
-            let len = if halved && index == 0 { axis.len / 2 + 1 } else { axis.len };
+            let len = if index < self.axes.len() { self.window(end, index).len } else { axis.len };
             (len, if end == End::Input { axis.input_stride } else { axis.output_stride })
         })
+    }
+
+    /// Those of the input, the output and the pointwise step.
+    pub fn callbacks(&self) -> impl Iterator<Item = &Callback> {
+        [self.input.callback.as_ref(), self.output.callback.as_ref(), self.operation.callback()].into_iter().flatten()
     }
 
     /// Elements from the start of a side's buffers to the end of its last element.
@@ -179,81 +222,4 @@ impl Problem {
     pub fn bytes(&self, end: End) -> u64 {
         self.span(end).saturating_mul(self.side(end).element_bytes(self.precision))
     }
-
-    /// Refuses what is no transform, whatever the device.
-    pub fn validate(&self) -> Result<()> {
-        let invalid = |why: &str| Err(Error::InvalidProblem(why.into()));
-        if self.axes.is_empty() || self.axes.iter().chain(&self.loops).any(|axis| axis.len == 0) {
-            return invalid("there must be an axis, and no length may be zero");
-        }
-        if self.input.layout == Layout::Real && self.output.layout == Layout::Real {
-            return invalid("input and output cannot both be real");
-        }
-        if self.in_place && self.input.layout.buffers() != self.output.layout.buffers() {
-            return invalid("in place, both sides must be planar or neither");
-        }
-        if self.in_place && self.input.format.is_native() != self.output.format.is_native() {
-            return invalid("in place, both sides must be stored in 16 bits or neither");
-        }
-        let is_narrow = |side: &&Side| !side.format.is_native();
-        let mut narrow = [&self.input, &self.output].into_iter().filter(is_narrow);
-        if narrow.any(|side| self.precision == Precision::Double || side.callback.is_some()) {
-            return invalid("a side that is stored in 16 bits needs single precision, and no callback");
-        }
-        let points = self.extents(End::Input).fold(1u64, |points, (len, _)| points.saturating_mul(len));
-        for end in [End::Input, End::Output] {
-            if points.max(self.span(end)) > MAX_SPAN {
-                return Err(Error::TooLarge("the data spans more than 2^48 elements".into()));
-            }
-            let Some(callback) = &self.side(end).callback else { continue };
-            if !is_identifier(&callback.name) {
-                return invalid("a callback's name must be an identifier");
-            }
-            if self.span(end) > 1 << 32 {
-                return Err(Error::TooLarge("a callback's offset has only 32 bits".into()));
-            }
-        }
-        if self.output.callback.is_none() && self.results_collide() {
-            return invalid("the output strides give two results one address");
-        }
-        Ok(())
-    }
-
-    /// True only where a collision is certain: deciding every case is a knapsack problem.
-    fn results_collide(&self) -> bool {
-        let extents: Vec<_> = self.extents(End::Output).filter(|&(len, _)| len > 1).collect();
-        let divisor = extents.iter().fold(0, |divisor, &(_, stride)| stride.gcd(&divisor));
-        let results = extents.iter().fold(1u64, |results, &(len, _)| results.saturating_mul(len));
-        let addresses = (self.span(End::Output) - self.output.offset - 1) / divisor.max(1) + 1;
-        if results > addresses || extents.iter().any(|&(_, stride)| stride == 0) {
-            return true;
-        }
-        let mut largest_first = extents;
-        largest_first.sort_by_key(|&(_, stride)| std::cmp::Reverse(stride));
-        let mut budget = 1 << 16;
-        steps_cancel(&largest_first, 0, false, &mut budget)
-    }
-}
-
-/// Whether steps along these axes, not all zero, can bring `distance` to zero.
-/// The search gives up with `false` when `budget` runs out.
-fn steps_cancel(extents: &[(u64, u64)], distance: i64, moved: bool, budget: &mut u32) -> bool {
-    let Some((&(len, stride), rest)) = extents.split_first() else { return moved && distance == 0 };
-    let (most, stride) = (len as i64 - 1, stride as i64);
-    let reach: i64 = rest.iter().map(|&(len, stride)| ((len - 1) * stride) as i64).sum();
-    let lowest = Integer::div_ceil(&(-reach - distance), &stride).max(if moved { -most } else { 0 });
-    let highest = Integer::div_floor(&(reach - distance), &stride).min(most);
-    for steps in lowest..=highest {
-        let Some(left) = budget.checked_sub(1) else { return false };
-        *budget = left;
-        if steps_cancel(rest, distance + steps * stride, moved || steps != 0, budget) {
-            return true;
-        }
-    }
-    false
-}
-
-fn is_identifier(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }
