@@ -1,9 +1,9 @@
 //! Sources of cases: the built-in list, and seeded random draws.
 
-use crate::case::{Case, FLAGS, Flag, Kind};
+use crate::case::{Case, FLAGS, Flag, Kind, STEPS, TRIGONOMETRIC, Task};
 use crate::session::DeviceKind;
 use fastrand::Rng;
-use morphofft::Precision;
+use morphofft::{End, Precision, Window};
 
 /// The benchmark's cases for a kind of device.
 pub fn listed(device: DeviceKind) -> impl Iterator<Item = Case> {
@@ -48,8 +48,71 @@ fn pick<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
+/// The sorts of random case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Family {
+    /// Fourier transforms of whole arrays
+    Fourier,
+    /// Fourier transforms with padding or cropping
+    Windows,
+    /// Convolutions, some with windows
+    Convolution,
+    /// Cosine and sine transforms, some with windows
+    Trigonometric,
+}
+
+impl Family {
+    pub const MIX: [Self; 8] = [
+        Self::Fourier,
+        Self::Fourier,
+        Self::Fourier,
+        Self::Fourier,
+        Self::Windows,
+        Self::Convolution,
+        Self::Convolution,
+        Self::Trigonometric,
+    ];
+
+    /// Makes a member of a Fourier transform that has no flags yet.
+    pub fn adapt(self, mut case: Case, rng: &mut Rng) -> Case {
+        match self {
+            Self::Fourier => return case,
+            Self::Windows => {}
+            Self::Convolution => {
+                let step = pick(rng, &STEPS).1;
+                let has_taps = step.has_filter() && rng.bool();
+                let taps = has_taps.then(|| case.lengths.iter().map(|&len| part_of(rng, len)).collect());
+                case.kind = if case.kind == Kind::Complex { Kind::Complex } else { Kind::Real };
+                case.task = Task::Convolution { step, taps };
+            }
+            Self::Trigonometric => {
+                // One point has no DCT-I, which the table lists first.
+                let kinds = case.lengths.iter().map(|&len| pick(rng, &TRIGONOMETRIC[usize::from(len == 1)..]).1);
+                (case.kind, case.task) = (Kind::Real, Task::Trigonometric(kinds.collect()));
+            }
+        }
+        let (problem, sides) = (case.unplaced_problem(), rng.u8(1..if self == Self::Windows { 4 } else { 8 }));
+        for end in [End::Input, End::Output].into_iter().filter(|&end| sides < 4 && sides >> end as u8 & 1 == 1) {
+            let lengths = (0..case.lengths.len()).map(|axis| problem.whole_len(end, axis));
+            case.windows[end as usize] = lengths.map(|whole| window(rng, whole)).collect();
+        }
+        case
+    }
+}
+
+fn part_of(rng: &mut Rng, whole: u64) -> u64 {
+    let (any, short) = (rng.u64(1..=whole), rng.u64(1..=whole.min(4)));
+    pick(rng, &[whole, whole.div_ceil(2), any, any, any, short])
+}
+
+fn window(rng: &mut Rng, whole: u64) -> Window {
+    let len = part_of(rng, whole);
+    let any = rng.u64(..=whole - len);
+    Window { start: pick(rng, &[0, 0, any, whole - len]), len }
+}
+
 /// A case with any mix of features, small enough that its reference costs less than its compilation.
-pub fn to_check(rng: &mut Rng) -> Case {
+pub fn to_check(rng: &mut Rng, families: &[Family]) -> Case {
     let kind = pick(rng, &[Kind::Complex, Kind::Complex, Kind::RealToComplex, Kind::ComplexToReal]);
     let precision = pick(rng, &[Precision::Single, Precision::Single, Precision::Double]);
     let bits = match (rng.u8(..10), precision) {
@@ -57,7 +120,7 @@ pub fn to_check(rng: &mut Rng) -> Case {
         (_, Precision::Single) => between(rng, 13.0, 19.0),
         (_, Precision::Double) => between(rng, 12.0, 16.0),
     };
-    let rank = pick(rng, &[1, 1, 1, 2, 2, 3]);
+    let rank = pick(rng, &[1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 5]);
     let lengths = lengths(rng, rank, bits, 8.0, 30);
     let batch = match rng.u8(..20) {
         0..4 => 1,
@@ -74,7 +137,10 @@ pub fn to_check(rng: &mut Rng) -> Case {
         _ => 4,
     };
     let flags: Vec<_> = FLAGS.iter().map(|&(_, flag)| flag).filter(|&flag| rng.u8(..odds(flag)) == 0).collect();
-    Case { seed: rng.u64(1..1_000_000), ..Case::new(kind, precision, &lengths, batch) }.with(flags)
+    let loops = if batch < 8 && bits < 13.0 { pick(rng, &[0, 0, 0, 0, 0, 1, 2]) } else { 0 };
+    let outer_loops = (0..loops).map(|_| rng.u64(1..=3)).collect();
+    let case = Case { outer_loops, seed: rng.u64(1..1_000_000), ..Case::new(kind, precision, &lengths, batch) };
+    pick(rng, families).adapt(case, rng).with(flags)
 }
 
 /// A case like the listed ones: most hold about 256 MiB, or 8 MiB for a CPU, and the rest are small jobs.

@@ -56,6 +56,10 @@ impl Workload {
     pub fn new(case: &Case) -> Result<Self> {
         let plain = case.flags.iter().all(|flag| [Flag::InPlace, Flag::Backward].contains(flag));
         ensure!(plain, "{case} cannot be timed: the only flags for timing are `inplace` and `backward`");
+        ensure!(
+            !(case.has(Flag::InPlace) && case.has_windows()),
+            "{case} cannot be timed: windows leave gaps in place"
+        );
         Ok(Self { case: case.clone(), trial: case.trial() })
     }
 
@@ -159,10 +163,10 @@ impl<'a> OpenClArena<'a> {
         if workload.in_place() { &self.input } else { &self.output }
     }
 
-    /// Queues a workload through the Rust interface.
-    pub fn enqueue(&self, transform: &Transform, workload: &Workload, scratch: Option<&Buffer>) -> Result<()> {
+    /// Queues a workload through the Rust interface, with `others` for all but its input and output.
+    pub fn enqueue(&self, transform: &Transform, workload: &Workload, others: Operands) -> Result<()> {
         let [input, output] = [&self.input, &self.output].map(std::slice::from_ref);
-        let operands = Operands { input, output, scratch, ..Default::default() };
+        let operands = Operands { input, output, ..others };
         self.session.enqueue(transform, workload.trial.direction, workload.trial.scale, &operands)
     }
 }

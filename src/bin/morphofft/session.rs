@@ -3,7 +3,7 @@
 
 use anyhow::{Context as _, Result};
 use clap::ValueEnum;
-use morphofft::{Call, Direction, Engine, Limits, Options, Transform};
+use morphofft::{Call, Direction, Engine, Filter, FilterSource, Limits, Options, Problem, Transform};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
 use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
@@ -126,10 +126,12 @@ pub struct Operands<'a> {
     pub scratch: Option<&'a Buffer>,
     pub load_data: Option<&'a Buffer>,
     pub store_data: Option<&'a Buffer>,
+    pub filter: Option<&'a Filter>,
+    pub pointwise_data: Option<&'a Buffer>,
 }
 
-impl Operands<'_> {
-    pub fn call(&self, queue: &CommandQueue, direction: Direction, scale: f64) -> Call<'static> {
+impl<'a> Operands<'a> {
+    pub fn call(&self, queue: &CommandQueue, direction: Direction, scale: f64) -> Call<'a> {
         let handle = |buffer: Option<&Buffer>| -> cl_mem { buffer.map_or(null_mut(), ClMem::get) };
         Call {
             queue: queue.get(),
@@ -140,6 +142,8 @@ impl Operands<'_> {
             scratch: handle(self.scratch),
             load_data: handle(self.load_data),
             store_data: handle(self.store_data),
+            filter: self.filter,
+            pointwise_data: handle(self.pointwise_data),
             ..Call::default()
         }
     }
@@ -220,6 +224,11 @@ impl Session {
         unsafe { self.queue.enqueue_copy_buffer(from, &mut alias(to), 0, 0, bytes, &[]) }
             .context("copying a buffer")?;
         Ok(())
+    }
+
+    pub fn filter(&self, problem: &Problem, source: FilterSource, buffer: &Buffer) -> Result<Filter> {
+        // SAFETY: both handles are borrowed from their live owners.
+        Ok(unsafe { Filter::new(&self.engine, problem, source, (self.queue.get(), &[]), buffer.get()) }?)
     }
 
     pub fn enqueue(&self, transform: &Transform, direction: Direction, scale: f64, operands: &Operands) -> Result<()> {

@@ -13,26 +13,32 @@ pub struct Arrangement {
     pub overlapping: bool,
 }
 
-/// Replaces the strides and offsets of a problem that has one loop.
+/// Replaces the strides and offsets of a problem.
 pub fn arrange(problem: &mut Problem, how: Arrangement, rng: &mut Rng) {
     let batch = problem.loops[0];
     if let Some(inner) = [2, 3, 5].into_iter().find(|&inner| how.shuffled && batch.len.is_multiple_of(inner)) {
-        problem.loops = vec![Axis { len: inner, ..batch }, Axis { len: batch.len / inner, ..batch }];
+        problem.loops.splice(..1, [Axis { len: inner, ..batch }, Axis { len: batch.len / inner, ..batch }]);
     }
-    let [input, output] = match (problem.in_place, problem.real_end()) {
-        (false, _) => [End::Input, End::Output].map(|end| place(problem, end, how, 0, rng)),
-        (true, None) => {
-            let shared = place(problem, End::Input, how, 0, rng);
-            [shared.clone(), shared]
+    let mut lengths = [End::Input, End::Output].map(|end| Vec::from_iter(problem.extents(end).map(|(len, _)| len)));
+    let has_windows = !(problem.input.windows.is_empty() && problem.output.windows.is_empty());
+    // Windows of different sizes invite a caller to give each side a layout of its own, even in place.
+    let apart = !problem.in_place || (has_windows && how.shuffled && rng.bool());
+    let [input, output] = if apart {
+        lengths.map(|lengths| place(&lengths, how, 0, rng))
+    } else {
+        // Each row of reals lies within its own row of bins, so the halved axis stays innermost.
+        let real_side = problem.real_end().map(|end| end as usize);
+        real_side.iter().for_each(|&side| lengths[side][0] = lengths[side][0].div_ceil(2));
+        let longer: Vec<_> = lengths[0].iter().zip(&lengths[1]).map(|(&input, &output)| input.max(output)).collect();
+        let shared = place(&longer, how, real_side.iter().len(), rng);
+        let mut sides = [shared.clone(), shared];
+        if let Some(real) = real_side.map(|side| &mut sides[side]) {
+            real.strides[1..]
+                .iter_mut()
+                .chain([&mut real.offset])
+                .for_each(|distance| *distance = distance.saturating_mul(2));
         }
-        (true, Some(real_end)) => {
-            // Each row of reals lies within its own row of bins, so the halved axis stays innermost.
-            let complex_end = if real_end == End::Input { End::Output } else { End::Input };
-            let complex = place(problem, complex_end, how, 1, rng);
-            let mut real = complex.clone();
-            real.strides[1..].iter_mut().chain([&mut real.offset]).for_each(|distance| *distance *= 2);
-            if real_end == End::Input { [real, complex] } else { [complex, real] }
-        }
+        sides
     };
     (problem.input.offset, problem.output.offset) = (input.offset, output.offset);
     for (index, axis) in problem.axes.iter_mut().chain(&mut problem.loops).enumerate() {
@@ -50,8 +56,8 @@ struct Placement {
 }
 
 /// Nests one side's axes, of which the first `pinned` keep their place.
-fn place(problem: &Problem, end: End, how: Arrangement, pinned: usize, rng: &mut Rng) -> Placement {
-    let mut order: Vec<_> = problem.extents(end).map(|(len, _)| len).enumerate().collect();
+fn place(lengths: &[u64], how: Arrangement, pinned: usize, rng: &mut Rng) -> Placement {
+    let mut order: Vec<_> = lengths.iter().copied().enumerate().collect();
     if how.shuffled {
         rng.shuffle(&mut order[pinned..]);
     }
@@ -60,7 +66,7 @@ fn place(problem: &Problem, end: End, how: Arrangement, pinned: usize, rng: &mut
     let mut stride = 1 + gap(2) * gap(1);
     for (index, len) in order {
         strides[index] = stride;
-        stride = stride * len + gap(5);
+        stride = stride.saturating_mul(len).saturating_add(gap(5));
     }
     Placement { offset: gap(9), strides }
 }

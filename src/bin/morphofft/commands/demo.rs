@@ -26,7 +26,8 @@ pub fn run(choice: &DeviceChoice) -> Result<()> {
     let signal = signals.of(&workload);
     arena.load(&signal)?;
     let (expected, mut staging) = (Expected::new(&workload.trial, &[&signal]), vec![0; signals.buffer_bytes()]);
-    let found = measure(&arena, &workload, &expected, &mut staging, &|| arena.enqueue(&transform, &workload, None))?;
+    let call = || arena.enqueue(&transform, &workload, Default::default());
+    let found = measure(&arena, &workload, &expected, &mut staging, &call)?;
     let bound = bound(&workload.trial.problem, transform.plan().convolves());
     within_bound(found.deviation, bound)?;
     let operations = 5.0 * (LENGTH * BATCH) as f64 * (LENGTH as f64).log2();

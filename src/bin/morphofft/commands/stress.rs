@@ -3,9 +3,10 @@
 use crate::case::Case;
 use crate::compare::Comparer;
 use crate::measure::{Arena, OpenClArena, Signals, Workload};
-use crate::session::{DeviceChoice, PretendLimits, Session, planning_options};
+use crate::session::{DeviceChoice, Operands, PretendLimits, Session, planning_options};
 use crate::verify::accuracy::{self, Expected};
 use crate::verify::data::POISON;
+use crate::verify::pointwise::Operand;
 use crate::workers::{self, Verdict};
 use anyhow::{Result, ensure};
 use morphofft::{End, Transform};
@@ -51,12 +52,13 @@ fn repeat(
     let scratch_bytes = transform.plan().scratch_bytes() as usize;
     let (scratch, first) = (session.allocate(scratch_bytes.max(4))?, session.allocate(workload.buffer_bytes())?);
     let (comparer, result) = (Comparer::new(session, problem.precision)?, arena.result(workload));
+    let operand = Operand::new(session, &workload.trial)?;
     arena.load(&signals.of(workload))?;
     for run in 1..=runs {
         // What an earlier run left would hide a value that is read too early.
         arena.reset(workload)?;
         session.fill(&scratch, 0..scratch_bytes, POISON)?;
-        arena.enqueue(transform, workload, Some(&scratch))?;
+        arena.enqueue(transform, workload, Operands { scratch: Some(&scratch), ..operand.operands() })?;
         if run == 1 {
             let mut found = vec![0; workload.bytes(End::Output)];
             session.read(result, 0, &mut found)?;

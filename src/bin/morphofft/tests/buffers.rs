@@ -95,7 +95,7 @@ fn callbacks_do_their_own_addressing_and_may_clash_in_their_names() {
     let [input, output] = [(); 2].map(|()| [session.allocate(4).unwrap()]);
     let (source, result) = (job.input(), session.allocate(problem.bytes(End::Output) as usize).unwrap());
     let (load_data, store_data) = (Some(&source), Some(&result));
-    job.run(&Operands { input: &input, output: &output, scratch: None, load_data, store_data }).unwrap();
+    job.run(&Operands { input: &input, output: &output, load_data, store_data, ..Default::default() }).unwrap();
     job.assert_right(from_ref(&result));
 }
 

@@ -1,8 +1,8 @@
 //! The case syntax and the sources of cases. These need no device.
 
 use super::trial;
-use crate::case::{Case, FLAGS};
-use crate::draw;
+use crate::case::{Case, FLAGS, STEPS, TRIGONOMETRIC};
+use crate::draw::{self, Family};
 use crate::measure::Workload;
 use crate::session::DeviceKind;
 use morphofft::{End, Layout, Precision, Problem};
@@ -21,6 +21,16 @@ fn real_rows_are_padded_in_place() {
 }
 
 #[test]
+fn windows_are_packed_and_share_their_rows_in_place() {
+    let problem = trial("r2c:f32:16x8:2x3:in=2+5x8:out=4x1+3").problem;
+    assert!(problem.extents(End::Input).eq([(5, 1), (8, 5), (2, 40), (3, 80)]));
+    assert!(problem.extents(End::Output).eq([(4, 1), (3, 4), (2, 12), (3, 24)]));
+    let problem = trial("r2c:f32:16x8:2:in=11x2:out=4x3:inplace").problem;
+    assert!(problem.extents(End::Input).eq([(11, 1), (2, 12), (2, 36)]));
+    assert!(problem.extents(End::Output).eq([(4, 1), (3, 6), (2, 18)]));
+}
+
+#[test]
 fn bad_cases_are_refused_with_their_reason() {
     for (text, reason) in [
         ("c2c:f32", "too few fields"),
@@ -35,6 +45,17 @@ fn bad_cases_are_refused_with_their_reason() {
         ("c2c:f32:8:half:bfloat16-out", "only one format"),
         ("c2c:f32:8:half:load", "a side with a callback"),
         ("c2c:f32:8:half-in:inplace", "16 bits or neither"),
+        ("r2r:f32:8", "r2r needs an operation"),
+        ("r2c:f32:8:square", "both real, or neither"),
+        ("c2c:f32:8:dct2", "needs real sides"),
+        ("r2r:f32:8:dct5", "`dct5` is not a cosine"),
+        ("r2r:f32:8x8x8:dct2xdct3", "a kind for each axis"),
+        ("r2r:f32:8:dct2:square", "only one operation"),
+        ("c2c:f32:8:square:backward", "only a Fourier transform"),
+        ("c2c:f32:8:square:taps=3", "must follow `product`"),
+        ("c2c:f32:8:product:taps=9", "no more than the axis's"),
+        ("r2c:f32:8:out=2+4", "within the axis"),
+        ("c2c:f32:8x8:in=4", "a window for each axis"),
         ("c2c:f32:4194304x4194304x4194304", "too large"),
     ] {
         let error = text.parse::<Case>().unwrap_err().to_string();
@@ -45,13 +66,17 @@ fn bad_cases_are_refused_with_their_reason() {
 #[test]
 fn random_cases_are_valid_varied_and_repeatable_from_their_text() {
     let mut rng = fastrand::Rng::with_seed(1);
-    let cases: Vec<_> = (0..2000).map(|_| draw::to_check(&mut rng)).collect();
+    let cases: Vec<_> = (0..2000).map(|_| draw::to_check(&mut rng, &Family::MIX)).collect();
     for case in &cases {
         assert_eq!(case.trial().problem.validate(), Ok(()), "{case}");
         assert_eq!(&case.to_string().parse::<Case>().unwrap(), case);
     }
     for (name, flag) in FLAGS {
         assert!(cases.iter().filter(|case| case.has(flag)).count() >= 50, "{name}");
+    }
+    let operations = STEPS.map(|(name, _)| name).into_iter().chain(TRIGONOMETRIC.map(|(name, _)| name));
+    for word in operations.chain([":taps=", ":in=", ":out=", "+"]) {
+        assert!(cases.iter().filter(|case| case.to_string().contains(word)).count() >= 30, "{word}");
     }
 }
 

@@ -4,6 +4,7 @@ mod buffers;
 mod caches;
 mod candidates;
 mod cases;
+mod definitions;
 mod formats;
 mod harness;
 mod job;

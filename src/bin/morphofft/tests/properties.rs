@@ -17,7 +17,7 @@ fn cases() -> impl Strategy<Value = Case> {
         1 => prop::collection::vec(length(24), 3),
     ];
     let flags = subsequence(FLAGS.map(|(_, flag)| flag).to_vec(), 0..=8);
-    (select(&KINDS), select(&PRECISIONS), lengths, 1..=12u64, flags, 0..1000u64).prop_map(
+    (select(&KINDS[..3]), select(&PRECISIONS), lengths, 1..=12u64, flags, 0..1000u64).prop_map(
         |((_, kind), (_, precision), lengths, batch, flags, seed)| {
             Case { seed, ..Case::new(kind, precision, &lengths, batch) }.with(flags)
         },

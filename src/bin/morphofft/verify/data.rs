@@ -84,6 +84,11 @@ pub fn element(planes: &[&[u8]], layout: Layout, encoding: Encoding, address: us
     }
 }
 
+/// The points of one transform, whether they are stored or not.
+pub fn points(problem: &Problem) -> u64 {
+    problem.axes.iter().map(|axis| axis.len).product()
+}
+
 /// Lengths with their strides, fastest first.
 pub struct Grid(Vec<(usize, usize)>);
 

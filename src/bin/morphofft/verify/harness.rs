@@ -3,6 +3,7 @@
 use super::Trial;
 use super::accuracy::{self, Deviation, Expected, within_bound};
 use super::data::{Encoding, Grid, POISON, noise, occupancy};
+use super::pointwise::Operand;
 use crate::session::{Buffer, Operands, Session};
 use anyhow::{Result, bail, ensure};
 use morphofft::{End, Options, Problem, Transform};
@@ -24,10 +25,11 @@ pub fn verify(session: &Session, trial: &Trial, transform: &Transform) -> Result
     let results: usize = Grid::of(problem, End::Output).iter().map(Grid::count).product();
     // A second run, on other data, finds state left over from the first.
     let rounds = STABLE_RESULTS.div_ceil(results).clamp(2, 32) as u64;
+    let operand = Operand::new(session, trial)?;
     let mut deviation = Deviation::default();
     for round in 0..rounds {
         let seed = trial.seed.wrapping_mul(64).wrapping_add(2 * round);
-        deviation = deviation.plus(run_once(session, trial, transform, &sides, seed)?);
+        deviation = deviation.plus(run_once(session, trial, transform, &sides, &operand, seed)?);
     }
     within_bound(deviation, accuracy::bound(problem, transform.plan().convolves()))
 }
@@ -82,6 +84,7 @@ fn run_once(
     trial: &Trial,
     transform: &Transform,
     sides: &[Footprint; 2],
+    operand: &Operand,
     seed: u64,
 ) -> Result<Deviation> {
     let (problem, [input_side, output_side]) = (&trial.problem, sides);
@@ -106,6 +109,7 @@ fn run_once(
         scratch: scratch.as_ref(),
         load_data: loads.as_ref(),
         store_data: stores.as_ref(),
+        ..operand.operands()
     };
     session.enqueue(transform, trial.direction, trial.scale, &operands)?;
     session.finish()?;

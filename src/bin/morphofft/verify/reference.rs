@@ -1,6 +1,6 @@
 //! A plain FFT that shares nothing with the engine, in a precision above that of the result it judges.
 
-use num_complex::Complex;
+use num_complex::{Complex, Complex64};
 use num_traits::{Num, Zero};
 use rayon::prelude::*;
 use std::ops::{Div, Mul, Neg};
@@ -38,6 +38,10 @@ pub fn times<T: Wide>(value: Complex<T>, factor: f64) -> Complex<T> {
     Complex::new(value.re * factor, value.im * factor)
 }
 
+pub fn widen<T: Wide>(value: Complex64) -> Complex<T> {
+    Complex::new(value.re.into(), value.im.into())
+}
+
 /// `exp(-2 pi i k / n)` by Taylor's series, since twofloat's own sine is not accurate to its last bits.
 pub fn root<T: Wide>(k: u64, n: u64) -> Complex<T> {
     let quarter_turns = (4 * k + n / 2) / n;
@@ -51,20 +55,20 @@ pub fn root<T: Wide>(k: u64, n: u64) -> Complex<T> {
 }
 
 /// All `n`-th roots of unity, each the product of two table entries.
-struct Roots<T> {
+pub struct Roots<T> {
     shift: u32,
     coarse: Vec<Complex<T>>,
     fine: Vec<Complex<T>>,
 }
 
 impl<T: Wide> Roots<T> {
-    fn new(n: usize) -> Self {
+    pub fn new(n: usize) -> Self {
         let shift = n.ilog2() / 2;
         let table = |end: usize, step| (0..end).step_by(step).map(|k| root(k as u64, n as u64)).collect();
         Self { shift, coarse: table(n, 1 << shift), fine: table(1 << shift, 1) }
     }
 
-    fn get(&self, k: usize) -> Complex<T> {
+    pub fn get(&self, k: usize) -> Complex<T> {
         self.coarse[k >> self.shift] * self.fine[k & (self.fine.len() - 1)]
     }
 }
@@ -84,7 +88,8 @@ pub fn forward<T: Wide>(mut data: Vec<Complex<T>>, lengths: &[usize]) -> Vec<Com
     data
 }
 
-fn along_axis<T: Wide>(mut data: Vec<Complex<T>>, len: usize, stride: usize) -> Vec<Complex<T>> {
+/// The forward transforms along an axis whose neighbours lie `stride` apart.
+pub fn along_axis<T: Wide>(mut data: Vec<Complex<T>>, len: usize, stride: usize) -> Vec<Complex<T>> {
     let (mut radices, mut rest) = (Vec::new(), len);
     while let Some(radix) = (2..=LARGEST_RADIX).find(|&radix| rest.is_multiple_of(radix)) {
         radices.push(radix);

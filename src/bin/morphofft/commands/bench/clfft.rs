@@ -96,6 +96,7 @@ impl Library for ClFft<'_> {
             Kind::Complex => (COMPLEX_INTERLEAVED, COMPLEX_INTERLEAVED),
             Kind::RealToComplex => (REAL, HERMITIAN_INTERLEAVED),
             Kind::ComplexToReal => (HERMITIAN_INTERLEAVED, REAL),
+            Kind::Real => anyhow::bail!("clFFT has no transform between reals"),
         };
         let direction = sign(workload);
         let mut handle = 0;

@@ -113,6 +113,7 @@ impl Library for CuFft<'_> {
             (Kind::Complex, Precision::Double) => Type::Z2z,
             (Kind::RealToComplex, Precision::Double) => Type::D2z,
             (Kind::ComplexToReal, Precision::Double) => Type::Z2d,
+            (Kind::Real, _) => anyhow::bail!("cuFFT has no transform between reals"),
         };
         let mut slowest_first: Vec<_> = case.lengths.iter().rev().map(|&len| len as i64).collect();
         let (rank, lengths) = (slowest_first.len() as c_int, slowest_first.as_mut_ptr());

@@ -1,6 +1,6 @@
 //! The C interfaces through which Morpho FFT can be timed.
 
-use crate::case::{Case, Kind};
+use crate::case::{Case, Kind, Task};
 use clap::ValueEnum;
 use morphofft::Precision;
 
@@ -22,6 +22,8 @@ impl Interface {
     }
 
     pub fn expresses(self, case: &Case) -> bool {
-        self != Self::Apple || (case.kind == Kind::Complex && case.precision == Precision::Single)
+        let is_classic = case.task == Task::Fourier && !case.has_windows() && case.outer_loops.is_empty();
+        let suits_apple = case.kind == Kind::Complex && case.precision == Precision::Single;
+        is_classic && case.lengths.len() <= 3 && (self != Self::Apple || suits_apple)
     }
 }

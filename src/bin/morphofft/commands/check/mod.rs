@@ -3,12 +3,12 @@
 mod huge;
 
 use crate::case::{Case, Flag, Kind};
-use crate::draw;
+use crate::draw::{self, Family};
 use crate::session::{DeviceChoice, PretendLimits, Session, planning_options};
 use crate::verify::harness;
 use crate::workers::{self, Verdict};
-use anyhow::{Result, ensure};
-use morphofft::Precision;
+use anyhow::{Context, Result, ensure};
+use morphofft::{Options, Plan, Precision, Route};
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
@@ -25,6 +25,12 @@ pub struct Arguments {
     /// Decides the random cases
     #[arg(long, default_value_t = 1)]
     seed: u64,
+    /// Draw only random cases of this family; may be repeated
+    #[arg(long = "family", value_name = "NAME")]
+    families: Vec<Family>,
+    /// Also check this many of the planner's other candidates for each case, drawn at random
+    #[arg(long, value_name = "COUNT", default_value_t = 0)]
+    candidates: usize,
     /// Check every length from 1 to this one, complex and real
     #[arg(long, value_name = "LENGTH")]
     lengths_to: Option<u64>,
@@ -91,18 +97,33 @@ impl Arguments {
             cases.extend([Case::new(Kind::Complex, first, &[len], 5), Case::new(real, second, &[len], 5)]);
         }
         let mut rng = fastrand::Rng::with_seed(self.seed);
-        cases.extend((0..self.random.unwrap_or(random)).map(|_| draw::to_check(&mut rng)));
+        let families = if self.families.is_empty() { &Family::MIX[..4] } else { &self.families[..] };
+        cases.extend((0..self.random.unwrap_or(random)).map(|_| draw::to_check(&mut rng, families)));
         Ok(cases)
     }
+}
+
+/// The largest error of a case's plans, as a fraction of the bound.
+fn check(session: &Session, case: &Case, arguments: &Arguments) -> Result<f64> {
+    let (trial, options) = (case.trial(), planning_options(arguments.limits, case.has(Flag::AvoidScratch)));
+    let mut worst = harness::check(session, &trial, &options)?;
+    if arguments.candidates > 0 {
+        let limits = options.limits.unwrap_or_else(|| session.engine.limits());
+        let mut recipes = Plan::candidates(&trial.problem, &limits, Route::Direct)?;
+        fastrand::Rng::with_seed(case.seed).shuffle(&mut recipes);
+        for recipe in recipes.into_iter().take(arguments.candidates) {
+            let options = Options { recipe: Some(recipe.clone()), avoid_scratch: false, ..options.clone() };
+            worst = worst.max(harness::check(session, &trial, &options).with_context(|| format!("as {recipe}"))?);
+        }
+    }
+    Ok(worst)
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.worker {
         // No cache: it is the driver's compiler that is being qualified.
         let session = Session::open(&arguments.choice, None)?;
-        return workers::serve(|case: Case| {
-            harness::check(&session, &case.trial(), &planning_options(arguments.limits, case.has(Flag::AvoidScratch)))
-        });
+        return workers::serve(|case| check(&session, &case, arguments));
     }
     let listed = arguments.choice.find()?;
     println!("Device: {listed}");
@@ -124,7 +145,8 @@ pub fn run(arguments: &Arguments) -> Result<()> {
 /// Prints each failure as it is found, and returns their number.
 fn sweep(arguments: &Arguments, cases: &[Case]) -> Result<usize> {
     let started = Instant::now();
-    let options = arguments.choice.as_options(arguments.limits);
+    let mut options = arguments.choice.as_options(arguments.limits);
+    options.extend((arguments.candidates > 0).then(|| format!("--candidates={}", arguments.candidates)));
     let command = [&["check".into(), "--worker".into()], &options[..]].concat();
     let (mut passed, mut failed, mut worst) = (0, 0, None);
     workers::distribute(

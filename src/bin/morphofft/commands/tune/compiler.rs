@@ -2,6 +2,7 @@
 
 use super::candidates::Candidate;
 use crate::session::{DeviceChoice, Listed, Operands, Session};
+use crate::verify::pointwise::Operand;
 use crate::workers;
 use anyhow::Result;
 use morphofft::{Engine, Options, default_cache_folder};
@@ -31,7 +32,8 @@ pub fn serve(session: &Session, candidates: &[Candidate], options: &Options) -> 
             return Ok(reader.bake(&workload.trial.problem, &options).map(drop)?);
         }
         let (input, output) = (session.allocate(workload.buffer_bytes())?, session.allocate(workload.buffer_bytes())?);
-        let operands = Operands { input: from_ref(&input), output: from_ref(&output), ..Default::default() };
+        let operand = Operand::new(session, &workload.trial)?;
+        let operands = Operands { input: from_ref(&input), output: from_ref(&output), ..operand.operands() };
         session.enqueue(&transform, workload.trial.direction, 1.0, &operands)?;
         session.finish()
     })

@@ -4,9 +4,10 @@ use super::candidates::Candidate;
 use crate::compare::Comparer;
 use crate::copy::CopyKernel;
 use crate::measure::{Arena, OpenClArena, Pace, Signals, Workload};
-use crate::session::{Buffer, Session};
+use crate::session::{Buffer, Operands, Session};
 use crate::verify::accuracy::{self, Expected};
 use crate::verify::data::POISON;
+use crate::verify::pointwise::Operand;
 use crate::workers;
 use anyhow::{Context, Result};
 use morphofft::{End, Options, Precision, Transform};
@@ -81,7 +82,10 @@ impl Timer<'_> {
         if scratch_bytes > self.scratch.size()? {
             self.scratch = session.allocate(scratch_bytes)?;
         }
-        let call = || arena.enqueue(&transform, &round.workload, Some(&self.scratch));
+        // A filter keeps a copy of itself for each plan's order, so candidates do not share one.
+        let operand = Operand::new(session, &round.workload.trial)?;
+        let others = || Operands { scratch: Some(&self.scratch), ..operand.operands() };
+        let call = || arena.enqueue(&transform, &round.workload, others());
         arena.reset(&round.workload)?;
         // The first call allocates, and would spoil the estimate that sizes the bursts.
         call()?;
