@@ -6,6 +6,7 @@ mod device;
 mod engine;
 mod error;
 mod limits;
+mod linear;
 mod math;
 mod pass;
 mod plan;
@@ -19,6 +20,7 @@ pub use engine::{
 };
 pub use error::{Error, Result};
 pub use limits::Limits;
+pub use linear::{Extent, fast_length};
 pub use plan::{Plan, Recipe, Route};
 pub use problem::{
     Axis, Callback, Direction, End, Format, Layout, Operation, Pointwise, Precision, Problem, Side, Trigonometric,

@@ -25,7 +25,7 @@ const HEADERS: [Header; 9] = [
     functions("clAmdFft.h", "clamdfft/mod.rs", Some("clamdfft/types.h")),
     constants("clAmdFft.version.h", "clamdfft/version.rs"),
     functions("morphofft/apple/clFFT.h", "apple/mod.rs", Some("apple/types.h")),
-    functions("morphofft.h", "native.rs", None),
+    functions("morphofft.h", "native/mod.rs", Some("native/types.h")),
     functions("morphofft/cufft/cufft.h", "../../cufft/src/basic/mod.rs", Some("../../cufft/src/basic/types.h")),
     functions("morphofft/cufft/cufftXt.h", "../../cufft/src/xt/mod.rs", Some("../../cufft/src/xt/types.h")),
     functions(

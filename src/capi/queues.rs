@@ -2,8 +2,14 @@
 
 use super::opencl::Queue;
 use crate::device::opencl::Event;
-use crate::{Call, End, Problem, Result, Transform};
+use crate::{Call, Filter, Problem, Result, Transform};
 use std::sync::Arc;
+
+/// A transform, with its filter on the same device.
+pub struct Baked {
+    pub transform: Transform,
+    pub filter: Option<Arc<Filter>>,
+}
 
 /// One of `count` nearly equal runs of a problem's last loop.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +24,9 @@ impl Share {
     /// A share for each of the first queues. `overwrites_input` is true in place,
     /// and also where one buffer is given for both sides.
     pub fn split(problem: &Problem, queues: usize, overwrites_input: bool) -> impl Iterator<Item = Self> {
-        let divisible = !overwrites_input || transforms_keep_apart(problem);
+        // A pointwise callback numbers the transforms of the whole batch.
+        let divisible =
+            problem.operation.callback().is_none() && (!overwrites_input || problem.transforms_keep_apart());
         let count = problem.loops.last().filter(|_| divisible).map_or(1, |batch| batch.len.min(queues as u64));
         (0..count).map(move |index| Self { index, count })
     }
@@ -37,31 +45,17 @@ impl Share {
     }
 }
 
-/// Whether, in one buffer, no transform of the last loop writes where another one reads.
-fn transforms_keep_apart(problem: &Problem) -> bool {
-    let Some(batch) = problem.loops.last() else { return true };
-    let same_strides = problem.axes.iter().chain(&problem.loops).all(|axis| axis.input_stride == axis.output_stride);
-    if same_strides && problem.input.layout == problem.output.layout {
-        return true;
-    }
-    let first = Share { index: 0, count: batch.len }.of(problem);
-    let bytes = |end, elements: u64| elements.saturating_mul(problem.side(end).element_bytes(problem.precision));
-    let distance = bytes(End::Input, batch.input_stride);
-    distance == bytes(End::Output, batch.output_stride)
-        && first.bytes(End::Input).max(first.bytes(End::Output)) <= distance
-}
-
 /// Runs each share on its queue, and returns an event for every queue.
 /// The queues beyond the shares get a marker that follows the last share.
 ///
 /// # Safety
 /// As for [`Transform::enqueue`]. The queue, the scratch and `want_event` of `call` are not used.
-pub unsafe fn enqueue_shares(shares: &[Arc<Transform>], queues: &[Queue], call: &Call) -> Result<Vec<Event>> {
+pub unsafe fn enqueue_shares(shares: &[Arc<Baked>], queues: &[Queue], call: &Call) -> Result<Vec<Event>> {
     // Shares that run at once cannot use one scratch buffer, so the engine provides them.
     let call_on =
         |queue: &Queue| Call { queue: queue.opencl.get(), scratch: std::ptr::null_mut(), want_event: true, ..*call };
     for (share, queue) in shares.iter().zip(queues) {
-        unsafe { share.check(&call_on(queue)) }?;
+        unsafe { share.transform.check(&Call { filter: share.filter.as_deref(), ..call_on(queue) }) }?;
     }
     // OpenCL leaves writes to one buffer from two devices undefined unless they take turns.
     let take_turns = queues[..shares.len()].iter().any(|queue| queue.device != queues[0].device);
@@ -69,7 +63,8 @@ pub unsafe fn enqueue_shares(shares: &[Arc<Transform>], queues: &[Queue], call: 
     for (share, queue) in shares.iter().zip(queues) {
         let turn = events.last().filter(|_| take_turns).map(Event::get);
         let wait = if turn.is_some() { turn.as_slice() } else { call.wait };
-        events.push(unsafe { Event::adopt(share.enqueue(&Call { wait, ..call_on(queue) })?) });
+        let call = Call { wait, filter: share.filter.as_deref(), ..call_on(queue) };
+        events.push(unsafe { Event::adopt(share.transform.enqueue(&call)?) });
         // Another queue may wait for an event only once that event's queue is flushed.
         queue.opencl.flush()?;
     }
@@ -103,5 +98,9 @@ mod tests {
     fn rows_that_overwrite_their_neighbours_stay_together() {
         assert_eq!(Share::split(&real_rows(18), 3, true).count(), 3);
         assert_eq!(Share::split(&real_rows(16), 3, true).count(), 1);
+        let mut shifted = Problem::dense(Precision::Single, Layout::Interleaved, Layout::Interleaved, &[16], 7);
+        assert_eq!(Share::split(&shifted, 3, true).count(), 3);
+        shifted.output.offset = 1;
+        assert_eq!(Share::split(&shifted, 3, true).count(), 1);
     }
 }

@@ -20,6 +20,7 @@ mod shape;
 mod tests;
 mod traffic;
 
+pub use lengths::padded_lengths;
 pub use recipe::Recipe;
 pub use segment::Route;
 

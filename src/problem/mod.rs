@@ -79,6 +79,12 @@ pub struct Axis {
     pub output_stride: u64,
 }
 
+impl Axis {
+    pub fn stride_mut(&mut self, end: End) -> &mut u64 {
+        if end == End::Input { &mut self.input_stride } else { &mut self.output_stride }
+    }
+}
+
 /// OpenCL C that replaces the load or the store of each element, with clFFT's signatures.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Callback {
@@ -174,6 +180,26 @@ impl Problem {
         }
     }
 
+    /// Sets the strides of arrays with no gaps, first axis fastest and loops last.
+    /// In place, real rows are padded to the size of their half spectrum.
+    pub fn pack(&mut self) {
+        for end in [End::Input, End::Output] {
+            let mut lengths: Vec<_> = self.extents(end).map(|(len, _)| len).collect();
+            if self.in_place && self.real_end() == Some(end) {
+                lengths[0] = lengths[0].max(self.window(end.other(), 0).len.saturating_mul(2));
+            }
+            let mut stride = 1u64;
+            for (axis, len) in self.axes.iter_mut().chain(&mut self.loops).zip(lengths) {
+                *axis.stride_mut(end) = stride;
+                stride = stride.saturating_mul(len);
+            }
+        }
+    }
+
+    pub fn side_mut(&mut self, end: End) -> &mut Side {
+        if end == End::Input { &mut self.input } else { &mut self.output }
+    }
+
     pub fn side(&self, end: End) -> &Side {
         match end {
             End::Input => &self.input,
@@ -216,6 +242,21 @@ impl Problem {
         self.extents(end).fold(self.side(end).offset.saturating_add(1), |span, (len, stride)| {
             span.saturating_add(len.saturating_sub(1).saturating_mul(stride))
         })
+    }
+
+    /// Whether, in one buffer, no turn of the last loop writes where another one reads.
+    pub fn transforms_keep_apart(&self) -> bool {
+        let Some(batch) = self.loops.last() else { return true };
+        let bytes = |end, elements: u64| elements.saturating_mul(self.side(end).element_bytes(self.precision));
+        let [starts, sizes] = [[self.input.offset, self.output.offset], [1, 1]]
+            .map(|[input, output]| [bytes(End::Input, input), bytes(End::Output, output)]);
+        if starts[0] == starts[1] && sizes[0] == sizes[1] && self.extents(End::Input).eq(self.extents(End::Output)) {
+            return true;
+        }
+        let distance = bytes(End::Input, batch.input_stride);
+        let later = distance.saturating_mul(batch.len - 1);
+        let first_end = self.bytes(End::Input).max(self.bytes(End::Output)).saturating_sub(later);
+        distance == bytes(End::Output, batch.output_stride) && first_end - starts[0].min(starts[1]) <= distance
     }
 
     /// The bytes that each of a side's buffers must have.

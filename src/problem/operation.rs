@@ -49,6 +49,16 @@ impl Operation {
         if let Self::Convolution(pointwise) = self { Some(pointwise) } else { None }
     }
 
+    /// The factor that a convolution of these lengths, or a transform and its inverse, leaves on the data.
+    pub fn gain(&self, lengths: impl Iterator<Item = u64>) -> f64 {
+        match self {
+            Self::Trigonometric(kinds) => {
+                kinds.iter().zip(lengths).map(|(kind, len)| kind.period(len) as f64).product()
+            }
+            _ => lengths.map(|len| len as f64).product(),
+        }
+    }
+
     pub fn needs_filter(&self) -> bool {
         matches!(self.pointwise(), Some(Pointwise::Product | Pointwise::Correlation))
     }

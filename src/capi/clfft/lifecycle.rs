@@ -1,6 +1,7 @@
 //! The exports that create and destroy plans.
 
 use super::axes;
+use super::filter::StoredFilter;
 use super::plan::{PLANS, Plan};
 use super::pointers::{required, write};
 use super::settings::Settings;
@@ -10,7 +11,7 @@ use crate::capi::contexts::SharedContext;
 use opencl3::error_codes::CL_INVALID_CONTEXT;
 use opencl3::types::cl_context;
 
-unsafe fn create(plan: *mut clfftPlanHandle, context: cl_context, settings: Settings) -> Result<()> {
+pub(crate) unsafe fn create(plan: *mut clfftPlanHandle, context: cl_context, settings: Settings) -> Result<()> {
     required(plan)?;
     if context.is_null() {
         return refuse(CL_INVALID_CONTEXT, "the context is null");
@@ -41,7 +42,11 @@ pub unsafe extern "C" fn clfftCopyPlan(
     context: cl_context,
     original: clfftPlanHandle,
 ) -> clfftStatus {
-    export("clfftCopyPlan", || unsafe { create(copy, context, PLANS.get(original)?.visible_settings()) })
+    export("clfftCopyPlan", || {
+        let mut settings = PLANS.get(original)?.visible_settings();
+        settings.filter = settings.filter.map(StoredFilter::unprepared);
+        unsafe { create(copy, context, settings) }
+    })
 }
 
 /// Destroys a plan and sets the handle to 0. Transforms that are already queued still run.

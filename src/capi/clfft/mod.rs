@@ -1,16 +1,17 @@
 //! clFFT.h. The exports are in `library`, `lifecycle`, `properties` and `transforms`.
 
 mod library;
-mod lifecycle;
-mod properties;
-mod transforms;
+pub(super) mod lifecycle;
+pub(super) mod properties;
+pub(super) mod transforms;
 
 mod axes;
-mod plan;
-mod pointers;
-mod session;
-mod settings;
-mod status;
+pub(super) mod filter;
+pub(super) mod plan;
+pub(super) mod pointers;
+pub(super) mod session;
+pub(super) mod settings;
+pub(super) mod status;
 mod types;
 mod version;
 

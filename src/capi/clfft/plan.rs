@@ -7,9 +7,9 @@ use super::types::clfftPlanHandle;
 use crate::capi::contexts::SharedContext;
 use crate::capi::handles::Handles;
 use crate::capi::opencl::{Device, Queue, devices_of};
-use crate::capi::queues::Share;
+use crate::capi::queues::{Baked, Share};
 use crate::capi::report::log;
-use crate::{Options, Transform, kernel_sources};
+use crate::{Direction, Engine, Filter, Operation, Options, Problem, Transform, kernel_sources};
 use opencl3::error_codes::{CL_INVALID_CONTEXT, CL_INVALID_OPERATION};
 use parking_lot::Mutex;
 use std::borrow::Cow;
@@ -23,9 +23,9 @@ pub struct Plan {
     pub settings: Settings,
     baked_for: OnceLock<Vec<Device>>,
     /// Locked while compiling, so that a call which needs the result waits for it.
-    compiled: Mutex<Vec<(Target, Arc<Transform>)>>,
-    /// The whole batch on the device that ran it first, where calls find it without a lock.
-    usual: OnceLock<(Device, Arc<Transform>)>,
+    compiled: Mutex<Vec<(Target, Arc<Baked>)>>,
+    /// The whole batch on the device that ran it first, where calls find it without a lock. Then its inverse.
+    usual: [OnceLock<(Device, Arc<Baked>)>; 2],
     pub context: Arc<SharedContext>,
 }
 
@@ -34,6 +34,8 @@ pub struct Plan {
 pub struct Target {
     device: Device,
     share: Share,
+    /// The backward direction of cosine and sine transforms is a problem of its own.
+    inverse: bool,
 }
 
 impl Plan {
@@ -43,7 +45,7 @@ impl Plan {
             settings,
             baked_for: OnceLock::new(),
             compiled: Mutex::default(),
-            usual: OnceLock::new(),
+            usual: Default::default(),
             context,
         }
     }
@@ -66,7 +68,7 @@ impl Plan {
     }
 
     /// Checks the settings and the queues, and gives each of the first queues its share.
-    pub fn targets(&self, queues: &[Queue], overwrites_input: bool) -> Result<Vec<Target>> {
+    pub fn targets(&self, queues: &[Queue], overwrites_input: bool, direction: Direction) -> Result<Vec<Target>> {
         for queue in queues {
             if queue.opencl.context()? == self.context.opencl.get() {
                 continue;
@@ -77,21 +79,32 @@ impl Plan {
         }
         let problem = self.settings.problem()?;
         let shares = Share::split(&problem, queues.len(), overwrites_input);
-        Ok(shares.zip(queues).map(|(share, queue)| Target { device: queue.device, share }).collect())
+        let inverse = self.settings.inverts(direction);
+        Ok(shares.zip(queues).map(|(share, queue)| Target { device: queue.device, share, inverse }).collect())
+    }
+
+    pub fn problem(&self, inverse: bool) -> Result<Problem> {
+        let mut problem = self.settings.problem()?;
+        if let (true, Operation::Trigonometric(kinds)) = (inverse, &mut problem.operation) {
+            kinds.iter_mut().for_each(|kind| *kind = kind.inverse());
+        }
+        Ok(problem)
     }
 
     /// The transform of the whole batch. Once compiled, this neither allocates nor calls the driver.
-    pub fn whole_transform(&self, queue: Queue) -> Result<Cow<'_, Arc<Transform>>> {
-        if let Some((_, transform)) = self.usual.get().filter(|(device, _)| *device == queue.device) {
-            return Ok(Cow::Borrowed(transform));
+    pub fn whole_transform(&self, queue: Queue, direction: Direction) -> Result<Cow<'_, Arc<Baked>>> {
+        let inverse = self.settings.inverts(direction);
+        let usual = &self.usual[usize::from(inverse)];
+        if let Some((_, baked)) = usual.get().filter(|(device, _)| *device == queue.device) {
+            return Ok(Cow::Borrowed(baked));
         }
-        let known = find(&self.compiled.lock(), Target { device: queue.device, share: Share::WHOLE });
-        let transform = known.map_or_else(|| self.transform(self.targets(&[queue], false)?[0]), Ok)?;
-        self.usual.get_or_init(|| (queue.device, transform.clone()));
-        Ok(Cow::Owned(transform))
+        let known = find(&self.compiled.lock(), Target { device: queue.device, share: Share::WHOLE, inverse });
+        let baked = known.map_or_else(|| self.transform(self.targets(&[queue], false, direction)?[0]), Ok)?;
+        usual.get_or_init(|| (queue.device, baked.clone()));
+        Ok(Cow::Owned(baked))
     }
 
-    pub fn transforms(&self, targets: &[Target]) -> Result<Vec<Arc<Transform>>> {
+    pub fn transforms(&self, targets: &[Target]) -> Result<Vec<Arc<Baked>>> {
         targets.iter().map(|&target| self.transform(target)).collect()
     }
 
@@ -101,31 +114,46 @@ impl Plan {
             return refuse(CL_INVALID_OPERATION, "the plan has not been baked since its last change");
         };
         for &device in devices {
-            self.transform(Target { device, share: Share::WHOLE })?;
+            for inverse in [false, self.settings.inverts(Direction::Backward)] {
+                self.transform(Target { device, share: Share::WHOLE, inverse })?;
+            }
         }
         let compiled = self.compiled.lock();
         let wholes = compiled.iter().filter(|(target, _)| target.share == Share::WHOLE);
-        Ok(wholes.map(|(_, transform)| transform.plan().scratch_bytes()).max().unwrap_or(0))
+        Ok(wholes.map(|(_, baked)| baked.transform.plan().scratch_bytes()).max().unwrap_or(0))
     }
 
-    fn transform(&self, target: Target) -> Result<Arc<Transform>> {
+    fn transform(&self, target: Target) -> Result<Arc<Baked>> {
         let mut compiled = self.compiled.lock();
         if let Some(transform) = find(&compiled, target) {
             return Ok(transform);
         }
-        let problem = target.share.of(&self.settings.problem()?);
+        let problem = target.share.of(&self.problem(target.inverse)?);
         let config = session::config();
         // SAFETY: a target's device comes from the plan's context or from one of its queues.
         let engine = unsafe { self.context.engine(target.device, &config.files) }?;
         let options = Options { avoid_scratch: config.avoid_scratch, ..Options::default() };
-        let transform = Arc::new(engine.bake(&problem, &options)?);
-        let (lengths, batch) = (&self.settings.lengths, problem.loops.last().map_or(1, |batch| batch.len));
+        let transform = engine.bake(&problem, &options)?;
+        let filter = self.filter(&engine, target.device, &problem)?;
+        filter.iter().try_for_each(|filter| transform.adopt(filter))?;
+        self.report(&transform, config.dump_kernels);
+        let baked = Arc::new(Baked { transform, filter });
+        compiled.push((target, baked.clone()));
+        Ok(baked)
+    }
+
+    fn filter(&self, engine: &Engine, device: Device, problem: &Problem) -> Result<Option<Arc<Filter>>> {
+        let stored = self.settings.filter.as_ref().filter(|_| problem.operation.needs_filter());
+        stored.map(|stored| stored.prepared(engine, device, problem)).transpose()
+    }
+
+    fn report(&self, transform: &Transform, dump_kernels: bool) {
+        let batch: u64 = transform.plan().problem().loops.iter().map(|batch| batch.len).product();
+        let lengths = &self.settings.lengths;
         log(format_args!("baked plan {}: lengths {lengths:?}, batch {batch}\n{}", self.handle, transform.plan()));
-        if config.dump_kernels {
-            self.dump(&transform);
+        if dump_kernels {
+            self.dump(transform);
         }
-        compiled.push((target, transform.clone()));
-        Ok(transform)
     }
 
     /// Some programs always ask for a dump, so one that fails must not fail the bake.
@@ -139,6 +167,6 @@ impl Plan {
     }
 }
 
-fn find(compiled: &[(Target, Arc<Transform>)], target: Target) -> Option<Arc<Transform>> {
+fn find(compiled: &[(Target, Arc<Baked>)], target: Target) -> Option<Arc<Baked>> {
     compiled.iter().find(|(known, _)| *known == target).map(|(_, transform)| transform.clone())
 }

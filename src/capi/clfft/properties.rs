@@ -3,42 +3,61 @@
 use super::axes;
 use super::plan::{PLANS, Plan};
 use super::pointers::{write, write_both};
-use super::settings::Settings;
+use super::settings::{Scale, Settings};
 use super::status::{Failure, NOTIMPLEMENTED, Result, export, refuse};
 use super::types::*;
-use crate::Callback;
 use crate::capi::opencl::{Opaque, devices_of, local_memory_bytes};
+use crate::{Callback, Direction};
 use opencl3::error_codes::CL_INVALID_ARG_VALUE;
 use opencl3::types::{cl_context, cl_float, cl_mem, cl_uint, cl_ulong};
 use std::ffi::{CStr, c_char, c_int};
 use std::ops::RangeInclusive;
 
-fn get(function: &str, plan: clfftPlanHandle, read: impl FnOnce(Settings) -> Result<()>) -> clfftStatus {
+pub(crate) fn get(function: &str, plan: clfftPlanHandle, read: impl FnOnce(Settings) -> Result<()>) -> clfftStatus {
     export(function, || read(PLANS.get(plan)?.visible_settings()))
 }
 
-/// `change` works on a copy, so a refusal leaves the plan as it was. Success leaves it unbaked.
-fn set(function: &str, plan: clfftPlanHandle, change: impl FnOnce(&mut Settings) -> Result<()>) -> clfftStatus {
-    export(function, || {
-        PLANS.replace(plan, |old| {
-            let mut settings = old.visible_settings();
-            change(&mut settings)?;
-            Ok::<_, Failure>(Plan::new(plan, old.context.clone(), settings))
-        })?;
-        Ok(())
-    })
+pub(crate) fn set(
+    function: &str,
+    plan: clfftPlanHandle,
+    edit: impl FnOnce(&mut Settings) -> Result<()>,
+) -> clfftStatus {
+    export(function, || change(plan, edit))
+}
+
+/// `edit` works on a copy, so a refusal leaves the plan as it was. Success leaves it unbaked.
+pub(crate) fn change(plan: clfftPlanHandle, edit: impl FnOnce(&mut Settings) -> Result<()>) -> Result<()> {
+    PLANS.replace(plan, |old| {
+        let mut settings = old.visible_settings();
+        edit(&mut settings)?;
+        Ok::<_, Failure>(Plan::new(plan, old.context.clone(), settings))
+    })?;
+    Ok(())
 }
 
 /// Most ranges start at 0, which no constant has but clFFT accepts.
-fn checked(what: &str, value: c_int, range: RangeInclusive<c_int>) -> Result<c_int> {
+pub(crate) fn checked(what: &str, value: c_int, range: RangeInclusive<c_int>) -> Result<c_int> {
     if range.contains(&value) { Ok(value) } else { refuse(CL_INVALID_ARG_VALUE, format!("{value} is no {what}")) }
 }
 
-fn scale_of(settings: &mut Settings, direction: clfftDirection) -> Result<&mut f64> {
+pub(crate) fn scale_of(settings: &mut Settings, direction: clfftDirection) -> Result<&mut Scale> {
     Ok(match checked("direction", direction, CLFFT_FORWARD..=CLFFT_BACKWARD)? {
         CLFFT_FORWARD => &mut settings.forward_scale,
         _ => &mut settings.backward_scale,
     })
+}
+
+pub(crate) fn scale_in(settings: &Settings, direction: clfftDirection) -> Result<f64> {
+    let is_forward = checked("direction", direction, CLFFT_FORWARD..=CLFFT_BACKWARD)? == CLFFT_FORWARD;
+    Ok(settings.scale(if is_forward { Direction::Forward } else { Direction::Backward }))
+}
+
+pub(crate) unsafe fn read_callback(name: *const c_char, source: *const c_char) -> Result<Callback> {
+    if name.is_null() || source.is_null() {
+        return refuse(CL_INVALID_ARG_VALUE, "a callback needs a name and a source");
+    }
+    let [name, source] = [name, source].map(|text| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned());
+    Ok(Callback { name, source, local_bytes: 0 })
 }
 
 /// Gives the plan's context, without retaining it.
@@ -78,19 +97,24 @@ pub unsafe extern "C" fn clfftGetPlanScale(
     direction: clfftDirection,
     scale: *mut cl_float,
 ) -> clfftStatus {
-    get("clfftGetPlanScale", plan, |mut settings| unsafe { write(scale, *scale_of(&mut settings, direction)? as f32) })
+    get("clfftGetPlanScale", plan, |settings| unsafe { write(scale, scale_in(&settings, direction)? as f32) })
 }
 
 /// Sets the factor on one direction's results. In double precision, the float nearest
 /// to 1/N or to 1/sqrt(N) stands for that exact value.
 #[unsafe(no_mangle)]
 pub extern "C" fn clfftSetPlanScale(plan: clfftPlanHandle, direction: clfftDirection, scale: cl_float) -> clfftStatus {
-    set("clfftSetPlanScale", plan, |settings| scale_of(settings, direction).map(|stored| *stored = scale.into()))
+    set("clfftSetPlanScale", plan, |settings| scale_of(settings, direction).map(|stored| *stored = Scale::Float(scale)))
 }
 
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn clfftGetPlanBatchSize(plan: clfftPlanHandle, batch: *mut usize) -> clfftStatus {
-    get("clfftGetPlanBatchSize", plan, |settings| unsafe { write(batch, settings.batch) })
+    get("clfftGetPlanBatchSize", plan, |settings| unsafe {
+        write(
+            batch,
+            settings.outer_batch.iter().fold(settings.batch, |all, axis| all.saturating_mul(axis.len as usize)),
+        )
+    })
 }
 
 /// Sets the number of transforms in one run. A batch of 0 runs as 1.
@@ -98,6 +122,7 @@ pub unsafe extern "C" fn clfftGetPlanBatchSize(plan: clfftPlanHandle, batch: *mu
 pub extern "C" fn clfftSetPlanBatchSize(plan: clfftPlanHandle, batch: usize) -> clfftStatus {
     set("clfftSetPlanBatchSize", plan, |settings| {
         settings.batch = batch;
+        settings.outer_batch.clear();
         Ok(())
     })
 }
@@ -227,6 +252,7 @@ pub extern "C" fn clfftSetLayout(plan: clfftPlanHandle, input: clfftLayout, outp
             (CLFFT_COMPLEX_INTERLEAVED | CLFFT_COMPLEX_PLANAR, CLFFT_COMPLEX_INTERLEAVED | CLFFT_COMPLEX_PLANAR)
             | (CLFFT_REAL, CLFFT_HERMITIAN_INTERLEAVED | CLFFT_HERMITIAN_PLANAR)
             | (CLFFT_HERMITIAN_INTERLEAVED | CLFFT_HERMITIAN_PLANAR, CLFFT_REAL) => pair,
+            (CLFFT_REAL, CLFFT_REAL) if !settings.operation.is_fourier() => pair,
             _ => return refuse(NOTIMPLEMENTED, "layouts must be both complex, or one real and one Hermitian"),
         };
         Ok(())
@@ -286,15 +312,12 @@ pub unsafe extern "C" fn clfftSetPlanCallback(
             PRECALLBACK => &mut settings.input,
             _ => &mut settings.output,
         };
-        if name.is_null() || source.is_null() {
-            return refuse(CL_INVALID_ARG_VALUE, "a callback needs a name and a source");
-        }
+        let callback = unsafe { read_callback(name, source) }?;
         if checked("number of buffers", userDataCount, 0..=c_int::MAX)? > 1 {
             return refuse(NOTIMPLEMENTED, "a callback's signature has room for one user buffer");
         }
         let local_bytes = checked("size of local memory", localBytes, 0..=c_int::MAX)? as u64;
-        let [name, source] = [name, source].map(|text| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned());
-        side.callback = Some(Callback { name, source, local_bytes });
+        side.callback = Some(Callback { local_bytes, ..callback });
         side.callback_data = unsafe { userData.as_ref() }.map_or(Opaque::NULL, |&buffer| Opaque::new(buffer));
         Ok(())
     })

@@ -1,9 +1,10 @@
 //! A plan's settings as clFFT stores them, and their translation into a [`Problem`].
 
+use super::filter::StoredFilter;
 use super::status::{INVALID_PLAN, Result, TRANSPOSED_NOTIMPLEMENTED, refuse};
 use super::types::*;
 use crate::capi::opencl::Opaque;
-use crate::{Axis, Callback, Direction, Layout, Precision, Problem, Side};
+use crate::{Axis, Callback, Direction, End, Format, Layout, Operation, Precision, Problem, Side, Window};
 use opencl3::error_codes::CL_INVALID_ARG_VALUE;
 
 /// No setting is ever derived from another, so they may disagree until the plan is baked.
@@ -14,10 +15,29 @@ pub struct Settings {
     pub transposed: clfftResultTransposed,
     pub lengths: Vec<usize>,
     pub batch: usize,
-    pub forward_scale: f64,
-    pub backward_scale: f64,
+    /// The batch axes beyond clFFT's one.
+    pub outer_batch: Vec<Axis>,
+    pub forward_scale: Scale,
+    pub backward_scale: Scale,
+    /// What clFFT's default scale divides by. Its own setters of lengths leave this as it is.
+    pub first_points: f64,
+    pub operation: Operation,
+    pub filter: Option<StoredFilter>,
+    /// The most taps for which a linear convolution has left room.
+    pub linear_taps: Option<Vec<u64>>,
+    pub pointwise_data: Opaque,
+    /// Set by morphofft.h, whose lists have an entry for every axis, however short.
+    pub keeps_axes: bool,
     pub input: SideSettings,
     pub output: SideSettings,
+}
+
+#[derive(Clone, Copy)]
+pub enum Scale {
+    /// 1 forward, and backward what undoes the factor of the forward transform.
+    Default,
+    Float(f32),
+    Exact(f64),
 }
 
 #[derive(Clone)]
@@ -25,6 +45,9 @@ pub struct SideSettings {
     pub layout: clfftLayout,
     pub strides: Vec<usize>,
     pub distance: usize,
+    pub offset: u64,
+    pub format: Format,
+    pub windows: Vec<Window>,
     pub callback: Option<Callback>,
     pub callback_data: Opaque,
 }
@@ -36,6 +59,9 @@ impl Settings {
             layout: CLFFT_COMPLEX_INTERLEAVED,
             strides: (0..lengths.len()).map(elements).collect(),
             distance: elements(lengths.len()),
+            offset: 0,
+            format: Format::Native,
+            windows: Vec::new(),
             callback: None,
             callback_data: Opaque::NULL,
         };
@@ -44,8 +70,15 @@ impl Settings {
             location: CLFFT_INPLACE,
             transposed: CLFFT_NOTRANSPOSE,
             batch: 1,
-            forward_scale: 1.0,
-            backward_scale: 1.0 / points(&lengths),
+            outer_batch: Vec::new(),
+            forward_scale: Scale::Default,
+            backward_scale: Scale::Default,
+            first_points: points(&lengths),
+            operation: Operation::Fourier,
+            filter: None,
+            linear_taps: None,
+            pointwise_data: Opaque::NULL,
+            keeps_axes: false,
             lengths,
             input: side.clone(),
             output: side,
@@ -56,7 +89,7 @@ impl Settings {
     pub fn baked(&self) -> Self {
         let mut baked = self.clone();
         let fewest_axes = if self.is_transposed() { 2 } else { 1 };
-        while self.real_direction().is_none() && baked.lengths.len() > fewest_axes {
+        while !self.keeps_axes && self.real_direction().is_none() && baked.lengths.len() > fewest_axes {
             let Some(axis) = baked.lengths.iter().rposition(|&len| len == 1) else { break };
             for list in [&mut baked.lengths, &mut baked.input.strides, &mut baked.output.strides] {
                 if axis < list.len() {
@@ -70,10 +103,15 @@ impl Settings {
     /// The only direction of a real plan.
     pub fn real_direction(&self) -> Option<Direction> {
         match (self.input.layout, self.output.layout) {
+            (CLFFT_REAL, CLFFT_REAL) => None,
             (CLFFT_REAL, _) => Some(Direction::Forward),
             (_, CLFFT_REAL) => Some(Direction::Backward),
             _ => None,
         }
+    }
+
+    pub fn side_mut(&mut self, end: End) -> &mut SideSettings {
+        if end == End::Input { &mut self.input } else { &mut self.output }
     }
 
     pub fn is_in_place(&self) -> bool {
@@ -88,49 +126,93 @@ impl Settings {
         matches!(self.precision, CLFFT_DOUBLE | CLFFT_DOUBLE_FAST)
     }
 
-    /// Scales are set as floats, which would cost a double plan half of its digits,
+    /// clFFT's scales are floats, which would cost a double plan half of its digits,
     /// so the float nearest to 1/N or 1/sqrt(N) stands for the exact value.
     pub fn scale(&self, direction: Direction) -> f64 {
-        let stored = if direction == Direction::Forward { self.forward_scale } else { self.backward_scale };
-        if !self.is_double() {
-            return stored;
+        match if direction == Direction::Forward { self.forward_scale } else { self.backward_scale } {
+            Scale::Default if direction == Direction::Forward => 1.0,
+            Scale::Default if self.operation.is_fourier() => 1.0 / self.first_points,
+            Scale::Default => 1.0 / self.operation.gain(self.lengths.iter().map(|&len| len as u64)),
+            Scale::Float(stored) if self.is_double() => {
+                let points = points(&self.lengths);
+                [1.0 / points, 1.0 / points.sqrt()].into_iter().find(|&it| it as f32 == stored).unwrap_or(stored.into())
+            }
+            Scale::Float(stored) => stored.into(),
+            Scale::Exact(stored) => stored,
         }
-        let points = points(&self.lengths);
-        [1.0 / points, 1.0 / points.sqrt()].into_iter().find(|&exact| exact as f32 as f64 == stored).unwrap_or(stored)
+    }
+
+    /// The factor on the results of a run. A convolution runs both directions.
+    pub fn run_scale(&self, direction: Direction) -> f64 {
+        match self.operation {
+            Operation::Convolution(_) => self.scale(Direction::Forward) * self.scale(Direction::Backward),
+            _ => self.scale(direction),
+        }
+    }
+
+    /// Whether a run in this direction is another problem than the forward one.
+    pub fn inverts(&self, direction: Direction) -> bool {
+        let Operation::Trigonometric(kinds) = &self.operation else { return false };
+        direction == Direction::Backward && kinds.iter().any(|kind| kind.inverse() != *kind)
+    }
+
+    /// The batch axes, of which clFFT's is the first.
+    pub fn batch_axes(&self) -> Vec<Axis> {
+        let first = axis(self.batch.max(1), self.input.distance, self.output.distance);
+        [&[first], &self.outer_batch[..]].concat()
+    }
+
+    pub fn set_batch_axes(&mut self, first: Axis, outer: &[Axis]) {
+        (self.batch, self.outer_batch) = (first.len as usize, outer.to_vec());
+        (self.input.distance, self.output.distance) = (first.input_stride as usize, first.output_stride as usize);
+    }
+
+    pub fn set_axes(&mut self, axes: &[Axis]) {
+        self.lengths = axes.iter().map(|axis| axis.len as usize).collect();
+        self.input.strides = axes.iter().map(|axis| axis.input_stride as usize).collect();
+        self.output.strides = axes.iter().map(|axis| axis.output_stride as usize).collect();
+    }
+
+    /// The settings as they stand, right or wrong. A missing stride is zero.
+    pub fn unchecked(&self) -> Problem {
+        let stride = |side: &SideSettings, index: usize| side.strides.get(index).copied().unwrap_or(0);
+        let with_strides = |(index, &len)| axis(len, stride(&self.input, index), stride(&self.output, index));
+        Problem {
+            operation: self.operation.clone(),
+            precision: if self.is_double() { Precision::Double } else { Precision::Single },
+            axes: self.lengths.iter().enumerate().map(with_strides).collect(),
+            loops: self.batch_axes(),
+            input: self.input.side(),
+            output: self.output.side(),
+            in_place: self.is_in_place(),
+        }
     }
 
     pub fn problem(&self) -> Result<Problem> {
         let baked = self.baked();
-        let (input, output) = (&baked.input, &baked.output);
-        if input.strides.len().min(output.strides.len()) < baked.lengths.len() {
+        if baked.input.strides.len().min(baked.output.strides.len()) < baked.lengths.len() {
             return refuse(INVALID_PLAN, "the plan has more lengths than strides: set both sides' strides too");
         }
         if self.is_in_place() {
             baked.check_in_place()?;
         }
-        let axis = |len: usize, input_stride: usize, output_stride: usize| Axis {
-            len: len as u64,
-            input_stride: input_stride as u64,
-            output_stride: output_stride as u64,
-        };
-        let strides = input.strides.iter().zip(baked.result_strides()?);
-        let problem = Problem {
-            operation: Default::default(),
-            precision: if self.is_double() { Precision::Double } else { Precision::Single },
-            axes: baked.lengths.iter().zip(strides).map(|(&len, (&from, to))| axis(len, from, to)).collect(),
-            // Clients leave nonsense in the distances of a single transform.
-            loops: Vec::from_iter((self.batch > 1).then(|| axis(self.batch, input.distance, output.distance))),
-            input: input.side(),
-            output: output.side(),
-            in_place: self.is_in_place(),
-        };
+        let mut problem = baked.unchecked();
+        for (axis, stride) in problem.axes.iter_mut().zip(baked.result_strides()?) {
+            axis.output_stride = stride as u64;
+        }
+        // Clients leave nonsense in the distances of a single transform.
+        problem.loops.retain(|batch| batch.len > 1);
         problem.validate()?;
+        if let Some(filter) = self.filter.as_ref().filter(|_| self.operation.needs_filter()) {
+            filter.check(&problem)?;
+        }
         Ok(problem)
     }
 
     fn check_in_place(&self) -> Result<()> {
         let (input, output) = (&self.input, &self.output);
-        if self.real_direction().is_some() {
+        let has_windows = !(input.windows.is_empty() && output.windows.is_empty());
+        if has_windows || [input.layout, output.layout].contains(&CLFFT_REAL) {
             return Ok(());
         }
         if input.layout != output.layout {
@@ -168,10 +250,15 @@ impl SideSettings {
     }
 
     fn side(&self) -> Side {
-        Side { callback: self.callback.clone(), ..self.storage().into() }
+        let Self { format, offset, .. } = *self;
+        Side { layout: self.storage(), format, offset, callback: self.callback.clone(), windows: self.windows.clone() }
     }
 }
 
-fn points(lengths: &[usize]) -> f64 {
+fn axis(len: usize, input_stride: usize, output_stride: usize) -> Axis {
+    Axis { len: len as u64, input_stride: input_stride as u64, output_stride: output_stride as u64 }
+}
+
+pub fn points(lengths: &[usize]) -> f64 {
     lengths.iter().map(|&len| len as f64).product()
 }

@@ -9,6 +9,7 @@ use crate::capi::background;
 use crate::capi::cl_calls::{borrow_queue, wait_list};
 use crate::capi::opencl::{Opaque, Queue};
 use crate::capi::queues::enqueue_shares;
+use crate::device::opencl::Event;
 use crate::{Call, Direction};
 use opencl3::error_codes::{
     CL_INVALID_ARG_VALUE, CL_INVALID_COMMAND_QUEUE, CL_INVALID_MEM_OBJECT, CL_OUT_OF_HOST_MEMORY,
@@ -37,7 +38,8 @@ pub unsafe extern "C" fn clfftBakePlan(
             [] if queueCount > 0 => return refuse(CL_INVALID_COMMAND_QUEUE, "the array of queues is null"),
             handles => unsafe { borrow_queues(handles) }?,
         };
-        let targets = plan.targets(&queues, plan.settings.is_in_place())?;
+        let targets_of = |direction| plan.targets(&queues, plan.settings.is_in_place(), direction);
+        let targets = [targets_of(Direction::Forward)?, targets_of(Direction::Backward)?].concat();
         let Some(notify) = notify else {
             plan.transforms(&targets)?;
             return plan.mark_baked(&queues);
@@ -77,43 +79,64 @@ pub unsafe extern "C" fn clfftEnqueueTransform(
 ) -> clfftStatus {
     export("clfftEnqueueTransform", || unsafe {
         let plan = PLANS.get(plan)?;
-        let settings = &plan.settings;
-        let direction = direction_of(settings, direction)?;
-        let input = buffers(inputs, &settings.input)?;
-        let call = Call {
-            queue: null_mut(),
-            direction,
-            scale: settings.scale(direction),
-            input,
-            output: if settings.is_in_place() { input } else { buffers(outputs, &settings.output)? },
-            scratch,
-            load_data: settings.input.callback_data.get(),
-            store_data: settings.output.callback_data.get(),
-            wait: wait_list(waitEvents, waitCount.into())?,
-            want_event: !events.is_null(),
-            ..Call::default()
-        };
+        let call = call_of(&plan.settings, direction, [inputs, outputs], scratch, (waitEvents, waitCount))?;
         match queue_handles(queues, queueCount) {
             [] => refuse(CL_INVALID_COMMAND_QUEUE, "the array of queues is null"),
-            &[queue] => run_on_one(&plan, borrow_queue(queue)?, call, events),
+            &[queue] => run_on_one(&plan, queue, call, [null_mut(), events]),
             several => run_on_several(&plan, &borrow_queues(several)?, &call, events),
         }
     })
 }
 
-unsafe fn run_on_one(plan: &Plan, queue: Queue, call: Call, event_out: *mut cl_event) -> Result<()> {
-    let event = unsafe { plan.whole_transform(queue)?.enqueue(&Call { queue: queue.opencl.get(), ..call }) }?;
-    if call.want_event {
-        unsafe { event_out.write(event) };
+/// A run with all but its queue, its filter and its events.
+pub(crate) unsafe fn call_of<'a>(
+    settings: &Settings,
+    direction: clfftDirection,
+    [inputs, outputs]: [*const cl_mem; 2],
+    scratch: cl_mem,
+    (wait_events, wait_count): (*const cl_event, cl_uint),
+) -> Result<Call<'a>> {
+    let direction = direction_of(settings, direction)?;
+    let input = unsafe { buffers(inputs, &settings.input) }?;
+    Ok(Call {
+        direction,
+        scale: settings.run_scale(direction),
+        input,
+        output: if settings.is_in_place() { input } else { unsafe { buffers(outputs, &settings.output) }? },
+        scratch,
+        load_data: settings.input.callback_data.get(),
+        store_data: settings.output.callback_data.get(),
+        pointwise_data: settings.pointwise_data.get(),
+        wait: unsafe { wait_list(wait_events, wait_count.into()) }?,
+        ..Call::default()
+    })
+}
+
+/// `places` are null, or receive the first and the last event.
+pub(crate) unsafe fn run_on_one(
+    plan: &Plan,
+    queue: cl_command_queue,
+    call: Call,
+    places: [*mut cl_event; 2],
+) -> Result<()> {
+    let borrowed = unsafe { borrow_queue(queue) }?;
+    let baked = plan.whole_transform(borrowed, call.direction)?;
+    let [want_first_event, want_event] = places.map(|place| !place.is_null());
+    let call = Call { queue, filter: baked.filter.as_deref(), want_first_event, want_event, ..call };
+    let events = unsafe { baked.transform.enqueue_with_events(&call) }?;
+    for (place, event) in places.into_iter().zip([events.first, events.last]) {
+        if let Some(event) = event.map(Event::into_raw) {
+            unsafe { place.write(event) };
+        }
     }
-    plan.mark_baked(&[queue])
+    plan.mark_baked(&[borrowed])
 }
 
 unsafe fn run_on_several(plan: &Plan, queues: &[Queue], call: &Call, events_out: *mut cl_event) -> Result<()> {
     let overwrites_input = call.input.iter().any(|buffer| !buffer.is_null() && call.output.contains(buffer));
-    let shares = plan.transforms(&plan.targets(queues, overwrites_input)?)?;
+    let shares = plan.transforms(&plan.targets(queues, overwrites_input, call.direction)?)?;
     let events = unsafe { enqueue_shares(&shares, queues, call) }?;
-    if call.want_event {
+    if !events_out.is_null() {
         for (index, event) in events.into_iter().enumerate() {
             unsafe { events_out.add(index).write(event.into_raw()) };
         }
@@ -121,9 +144,10 @@ unsafe fn run_on_several(plan: &Plan, queues: &[Queue], call: &Call, events_out:
     plan.mark_baked(queues)
 }
 
-fn direction_of(settings: &Settings, direction: clfftDirection) -> Result<Direction> {
+pub(crate) fn direction_of(settings: &Settings, direction: clfftDirection) -> Result<Direction> {
     match (settings.real_direction(), direction) {
         (Some(only), _) => Ok(only),
+        (None, _) if settings.operation.pointwise().is_some() => Ok(Direction::Forward),
         (None, CLFFT_FORWARD) => Ok(Direction::Forward),
         (None, CLFFT_BACKWARD) => Ok(Direction::Backward),
         (None, _) => refuse(CL_INVALID_ARG_VALUE, format!("{direction} is no direction")),

@@ -62,6 +62,12 @@ impl Device {
         &self.context
     }
 
+    /// A new in-order queue.
+    pub fn queue(&self) -> Result<OwnedQueue> {
+        // SAFETY: the device is the context's.
+        unsafe { OwnedQueue::new(&self.context, self.id()) }
+    }
+
     fn program(&self, key: &Hash, source: &str, options: &CStr) -> Result<Program> {
         let stored = self.disk.load(key);
         if let Some(binary) = stored.as_ref().filter(|binary| !binary.is_empty()) {

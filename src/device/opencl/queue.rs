@@ -8,7 +8,7 @@ use cl3::command_queue::{
     create_command_queue,
 };
 use cl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
-use opencl3::types::{CL_BLOCKING, cl_command_queue, cl_context, cl_device_id, cl_event};
+use opencl3::types::{cl_command_queue, cl_context, cl_device_id, cl_event, cl_mem};
 use std::mem::ManuallyDrop;
 use std::ptr::{null, null_mut};
 
@@ -54,6 +54,26 @@ impl Queue {
         call!(clEnqueueMarkerWithWaitList(self.0, 1, &event.0, &mut marker)).map(|()| Event(marker))
     }
 
+    /// The first bytes of a buffer once the queue has finished, even if the buffer is closed to the host.
+    ///
+    /// # Safety
+    /// The buffer must be live.
+    pub unsafe fn snapshot(self, context: &Context, buffer: cl_mem, bytes: usize) -> Result<Vec<u8>> {
+        let (copy, mut contents) = (Buffer::uninitialised(context, bytes as u64)?, vec![0u8; bytes]);
+        self.finish()?;
+        call!(clEnqueueCopyBuffer(self.0, buffer, copy.get(), 0, 0, bytes, 0, null(), null_mut()))?;
+        self.finish()?;
+        unsafe { self.read(copy.get(), 0, &raw mut contents[..], true) }?;
+        Ok(contents)
+    }
+
+    /// # Safety
+    /// The buffer must be live, and nothing else may use `to` until the command ends.
+    pub unsafe fn read(self, buffer: cl_mem, offset: usize, to: *mut [u8], blocking: bool) -> Result<()> {
+        let (bytes, place) = (to.len(), to.cast());
+        call!(clEnqueueReadBuffer(self.0, buffer, blocking.into(), offset, bytes, place, 0, null(), null_mut()))
+    }
+
     pub fn retain(self) -> Result<OwnedQueue> {
         call!(clRetainCommandQueue(self.0)).map(|()| OwnedQueue(self.0))
     }
@@ -68,7 +88,7 @@ counted!(
 impl OwnedQueue {
     /// # Safety
     /// The device must belong to the context.
-    pub unsafe fn new(context: &Context, device: cl_device_id) -> Result<Self> {
+    pub(super) unsafe fn new(context: &Context, device: cl_device_id) -> Result<Self> {
         unsafe { create_command_queue(context.get(), device, 0) }.map(Self).map_err(failed("clCreateCommandQueue"))
     }
 
@@ -78,8 +98,9 @@ impl OwnedQueue {
 
     /// Waits for the queue, and reads the start of a buffer.
     pub(super) fn read(&self, buffer: &Buffer, words: &mut [u32]) -> Result<()> {
-        let (bytes, place) = (size_of_val(words), words.as_mut_ptr().cast());
-        call!(clEnqueueReadBuffer(self.0, buffer.get(), CL_BLOCKING, 0, bytes, place, 0, null(), null_mut()))
+        let to = std::ptr::slice_from_raw_parts_mut(words.as_mut_ptr().cast(), size_of_val(words));
+        // SAFETY: the call blocks, so the slice outlives it.
+        unsafe { Queue(self.0).read(buffer.get(), 0, to, true) }
     }
 }
 

@@ -24,7 +24,16 @@ pub struct Call<'a> {
     pub filter: Option<&'a Filter>,
     pub pointwise_data: cl_mem,
     pub wait: &'a [cl_event],
+    /// Asks for the event of the last kernel.
     pub want_event: bool,
+    pub want_first_event: bool,
+}
+
+/// The events of a run's first and last kernel, where they were wanted.
+#[derive(Default)]
+pub struct Events {
+    pub first: Option<Event>,
+    pub last: Option<Event>,
 }
 
 /// Forward and unscaled, with no handles.
@@ -44,6 +53,7 @@ impl Default for Call<'_> {
             pointwise_data: none,
             wait: &[],
             want_event: false,
+            want_first_event: false,
         }
     }
 }
@@ -60,7 +70,7 @@ impl Call<'_> {
         Err(Error::Driver { call: "checking the queue", status })
     }
 
-    /// Queues every launch of a plan, and returns the last one's event if that is wanted.
+    /// Queues every launch of a plan.
     ///
     /// # Safety
     /// The handles must be live, and the buffers must suit the plan.
@@ -69,20 +79,25 @@ impl Call<'_> {
         compiled: &Compiled<Device>,
         counters: cl_mem,
         in_order: bool,
-    ) -> Result<Option<Event>> {
+    ) -> Result<Events> {
         let Self { direction, scale, scratch, pointwise_data: pointwise, .. } = *self;
         let (sides, callback_data) = ([self.input, self.output], [self.load_data, self.store_data]);
         let steps = unsafe {
             compiled.prepare(&Operands { direction, scale, sides, scratch, counters, callback_data, pointwise })
         }?;
         let queue = unsafe { Queue::borrow(self.queue) };
-        let mut event: Option<Event> = None;
+        let mut events = Events::default();
         for (index, step) in steps.iter().enumerate() {
-            let previous = event.as_ref().map(Event::get);
+            let previous = events.last.as_ref().map(Event::get);
             let wait = if index == 0 { self.wait } else { previous.as_slice() };
-            let want_event = if index + 1 == steps.len() { self.want_event } else { !in_order };
-            event = unsafe { step.kernel.launch(queue, step.grid, wait, want_event) }?;
+            let as_last = if index + 1 == steps.len() { self.want_event } else { !in_order };
+            let as_first = index == 0 && self.want_first_event;
+            let event = unsafe { step.kernel.launch(queue, step.grid, wait, as_first || as_last) }?;
+            if as_first {
+                events.first = event.as_ref().map(Event::share).transpose()?;
+            }
+            events.last = event.filter(|_| as_last);
         }
-        Ok(event)
+        Ok(events)
     }
 }

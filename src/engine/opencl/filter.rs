@@ -2,10 +2,10 @@
 
 use super::buffers::Demands;
 use super::{Call, Engine};
-use crate::device::opencl::{Buffer, Context, OwnedQueue, Queue};
+use crate::device::opencl::{Buffer, Context, Queue};
 use crate::device::{Arguments, Backend, Scalar, Source};
 use crate::pass::Order;
-use crate::{End, Error, Layout, Options, Problem, Result, Window};
+use crate::{Axis, End, Error, Layout, Options, Problem, Result, Window};
 use opencl3::types::{cl_command_queue, cl_event, cl_mem};
 use parking_lot::Mutex;
 
@@ -33,6 +33,30 @@ fn shape_of(problem: &Problem) -> Problem {
     let lengths: Vec<_> = problem.axes.iter().map(|axis| axis.len).collect();
     let taps = if problem.input.layout == Layout::Real { Layout::Real } else { Layout::Interleaved };
     Problem::dense(problem.precision, taps, Layout::Interleaved, &lengths, 1)
+}
+
+/// The transform of taps with these lengths.
+fn padding(convolution: &Problem, lengths: &[u64]) -> Result<Problem> {
+    let (mut problem, mut stride) = (shape_of(convolution), 1u64);
+    let fits = |(len, axis): (&u64, &Axis)| (1..=axis.len).contains(len);
+    if lengths.len() != problem.axes.len() || !lengths.iter().zip(&problem.axes).all(fits) {
+        return Err(Error::InvalidProblem("each axis needs at least one tap, and no more than its length".into()));
+    }
+    for (axis, &len) in problem.axes.iter_mut().zip(lengths) {
+        (axis.input_stride, stride) = (stride, stride.saturating_mul(len));
+        problem.input.windows.push(Window { start: 0, len });
+    }
+    Ok(problem)
+}
+
+impl FilterSource<'_> {
+    /// The size of such a filter for a convolution.
+    pub fn bytes(self, problem: &Problem) -> Result<u64> {
+        Ok(match self {
+            Self::Spectrum => shape_of(problem).bytes(End::Output),
+            Self::Taps(lengths) => padding(problem, lengths)?.bytes(End::Input),
+        })
+    }
 }
 
 impl Filter {
@@ -63,7 +87,7 @@ impl Filter {
                     filter.arrange(&vec![(bins[0], 1)], &call)?;
                 }
                 FilterSource::Taps(lengths) => {
-                    engine.bake(&filter.padding(lengths)?, &Options::default())?.enqueue(&call)?;
+                    engine.bake(&padding(problem, lengths)?, &Options::default())?.enqueue(&call)?;
                 }
             }
             Queue::borrow(queue).finish()?;
@@ -71,21 +95,27 @@ impl Filter {
         Ok(filter)
     }
 
-    fn bins(&self) -> u64 {
-        self.shape.span(End::Output)
+    /// Prepares a filter for `problem` from host memory, which is no longer needed on return.
+    pub fn from_bytes(engine: &Engine, problem: &Problem, source: FilterSource, values: &[u8]) -> Result<Self> {
+        let (device, bytes) = (&engine.baker.device, source.bytes(problem)?);
+        let Some(values) = values.get(..bytes as usize) else {
+            return Err(Error::InvalidBuffer(format!("the filter has {} bytes and needs {bytes}", values.len())));
+        };
+        let (buffer, queue) = (device.constant(values)?, device.queue()?);
+        // SAFETY: both handles are our own.
+        unsafe { Self::new(engine, problem, source, (queue.get(), &[]), buffer.get()) }
     }
 
-    /// The transform of these taps.
-    fn padding(&self, lengths: &[u64]) -> Result<Problem> {
-        if lengths.len() != self.shape.axes.len() {
-            return Err(Error::InvalidProblem("the filter needs a length for each axis".into()));
-        }
-        let (mut problem, mut stride) = (self.shape.clone(), 1u64);
-        for (axis, &len) in problem.axes.iter_mut().zip(lengths) {
-            (axis.input_stride, stride) = (stride, stride.saturating_mul(len));
-            problem.input.windows.push(Window { start: 0, len });
-        }
-        Ok(problem)
+    /// Whether it serves this convolution.
+    pub fn suits(&self, problem: &Problem) -> bool {
+        let shape = &self.shape;
+        let same_lengths = problem.axes.iter().map(|axis| axis.len).eq(shape.axes.iter().map(|axis| axis.len));
+        let same_data = (problem.input.layout == Layout::Real) == (shape.input.layout == Layout::Real);
+        same_lengths && same_data && problem.precision == shape.precision
+    }
+
+    fn bins(&self) -> u64 {
+        self.shape.span(End::Output)
     }
 
     /// Queues a copy of all bins from the call's input to its output.
@@ -108,10 +138,7 @@ impl Filter {
     /// The bins for a kernel of this problem. An order is arranged once, and the call then waits for that.
     pub(super) fn in_order(&self, context: &Context, problem: &Problem, order: &Order) -> Result<cl_mem> {
         let (device, shape) = (&self.engine.baker.device, &self.shape);
-        let same_lengths = problem.axes.iter().map(|axis| axis.len).eq(shape.axes.iter().map(|axis| axis.len));
-        let same_data = (problem.input.layout == Layout::Real) == (shape.input.layout == Layout::Real);
-        let same_context = context.get() == device.context().get();
-        if !(same_lengths && same_data && same_context && problem.precision == shape.precision) {
+        if !self.suits(problem) || context.get() != device.context().get() {
             return Err(Error::InvalidBuffer("the filter was prepared for another convolution".into()));
         }
         if order.len() == 1 {
@@ -124,9 +151,9 @@ impl Filter {
         let count: u64 = order.iter().map(|&(len, _)| len).product();
         let buffer = Buffer::uninitialised(device.context(), count * shape.precision.complex_bytes())?;
         let [input, output] = [&self.spectrum, &buffer].map(|buffer| [buffer.get(), std::ptr::null_mut()]);
-        // SAFETY: the device is the context's, and the buffers hold what the order reads and writes.
+        // SAFETY: the buffers hold what the order reads and writes.
         unsafe {
-            let queue = OwnedQueue::new(device.context(), device.id())?;
+            let queue = device.queue()?;
             self.arrange(order, &Call { queue: queue.get(), input, output, ..Call::default() })?;
             Queue::borrow(queue.get()).finish()?;
         }

@@ -1,7 +1,7 @@
 //! A baked problem, and the choice of how each call runs it.
 
 use super::buffers::{Aliasing, Demands};
-use super::call::Call;
+use super::call::{Call, Events};
 use super::filter::Filter;
 use super::workspace::Workspaces;
 use crate::device::opencl::{Device, Event, Queue};
@@ -50,19 +50,24 @@ impl Transform {
     /// # Safety
     /// Every handle in `call` that is not null must be live.
     pub unsafe fn enqueue(&self, call: &Call) -> Result<cl_event> {
+        unsafe { self.enqueue_with_events(call) }.map(|events| events.last.map_or(null_mut(), Event::into_raw))
+    }
+
+    /// # Safety
+    /// As for [`Self::enqueue`].
+    pub(crate) unsafe fn enqueue_with_events(&self, call: &Call) -> Result<Events> {
         let (compiled, call) = unsafe { self.prepare(call) }?;
         let plan = &compiled.plan;
         let needs_workspace = plan.counter_bytes() > 0 || (plan.scratch_bytes() > 0 && call.scratch.is_null());
         // SAFETY: `prepare` has checked the queue and the buffers against this plan.
-        let event = unsafe {
+        unsafe {
             // Each question to the driver is a noticeable part of a short launch.
             let in_order = (needs_workspace || plan.launches().len() > 1) && Queue::borrow(call.queue).is_in_order()?;
             match needs_workspace {
                 true => self.workspaces.lock().launch(&self.variants.baker.device, compiled, &call, in_order),
                 false => call.launch(compiled, null_mut(), in_order),
             }
-        }?;
-        Ok(event.map_or(null_mut(), Event::into_raw))
+        }
     }
 
     /// The plan that suits the call's buffers, and the call without any scratch that this plan cannot use.

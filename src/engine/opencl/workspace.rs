@@ -1,6 +1,6 @@
 //! Scratch and counters of our own, which two transforms in flight never share.
 
-use super::call::Call;
+use super::call::{Call, Events};
 use crate::Result;
 use crate::device::Backend;
 use crate::device::opencl::{Buffer, Context, Device, Event, OwnedQueue, Progress, Queue};
@@ -41,7 +41,7 @@ impl Workspace {
         compiled: &Compiled<Device>,
         call: &Call,
         in_order: bool,
-    ) -> Result<Option<Event>> {
+    ) -> Result<Events> {
         let (scratch_bytes, counter_bytes) = (compiled.plan.scratch_bytes(), compiled.plan.counter_bytes());
         let scratch = match call.scratch.is_null() {
             true => self.scratch.at_least(scratch_bytes, || Buffer::uninitialised(context, scratch_bytes))?,
@@ -80,7 +80,7 @@ impl Workspaces {
         compiled: &Compiled<Device>,
         call: &Call,
         in_order: bool,
-    ) -> Result<Option<Event>> {
+    ) -> Result<Events> {
         let queue = unsafe { Queue::borrow(call.queue) };
         if in_order && self.dedicated.is_none() {
             self.dedicated = Some((queue.retain()?, Workspace::default()));
@@ -106,12 +106,11 @@ impl Workspaces {
         };
         let tracking = Call { wait: if busy { &longer_wait } else { call.wait }, want_event: true, ..*call };
         // A failure drops the workspace, since no event would tell when the launches before it end.
-        let Some(event) = unsafe { workspace.launch(device.context(), compiled, &tracking, in_order) }? else {
-            return Ok(None);
-        };
+        let Events { first, last } = unsafe { workspace.launch(device.context(), compiled, &tracking, in_order) }?;
+        let Some(event) = last else { return Ok(Events::default()) };
         let wanted = call.want_event.then(|| event.share()).transpose();
         self.tracked.push(Tracked { workspace, queue: owner, event });
-        wanted
+        Ok(Events { first, last: wanted? })
     }
 
     /// The workspace to use again, if any, and whether its last use must be waited for.

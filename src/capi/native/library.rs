@@ -1,0 +1,40 @@
+//! The exports that take no plan.
+
+use super::arguments::read_lengths;
+use crate::capi::clfft::lifecycle::create;
+use crate::capi::clfft::pointers::write;
+use crate::capi::clfft::settings::Settings;
+use crate::capi::clfft::status::export;
+use crate::capi::clfft::{clfftPlanHandle, clfftStatus};
+use crate::capi::report;
+use crate::fast_length;
+use opencl3::types::cl_context;
+use std::ffi::c_char;
+
+/// Says in words why this thread's most recent failing call failed, with the compiler's log
+/// if a kernel did not compile. The text is empty if no call has failed, and never NULL.
+/// It belongs to the library and is valid until the thread's next failing call.
+#[unsafe(no_mangle)]
+pub extern "C" fn morphofftGetLastError() -> *const c_char {
+    report::last_error()
+}
+
+/// Gives a length of at least `least` that is fast for real and for complex data.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn morphofftGetFastLength(least: usize, length: *mut usize) -> clfftStatus {
+    export("morphofftGetFastLength", || unsafe { write(length, fast_length(least as u64)? as usize) })
+}
+
+/// As clfftCreateDefaultPlan, for any number of axes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn morphofftCreatePlan(
+    plan: *mut clfftPlanHandle,
+    context: cl_context,
+    rank: usize,
+    lengths: *const usize,
+) -> clfftStatus {
+    export("morphofftCreatePlan", || unsafe {
+        let lengths = read_lengths(lengths, rank)?.into_iter().map(|len| len as usize).collect();
+        create(plan, context, Settings { keeps_axes: true, ..Settings::new(lengths) })
+    })
+}
