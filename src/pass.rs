@@ -3,7 +3,7 @@
 //! A pass gives each work-group a *tile*: all points of its [`Part`]s, for `width` neighbouring *columns*.
 //! Columns are numbered through the pass's loops. A part is a factor of one axis's length.
 
-use crate::problem::{End, Format};
+use crate::problem::{End, Format, Trigonometric, Window};
 
 /// A number that each point of a pass has. A part's counts points on loading, and results on storing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,6 +61,8 @@ pub enum Method {
     Bluestein { filter: Bluestein, rows: Range },
     /// A prime length as a convolution of one point fewer.
     Rader,
+    /// Forward, the problem's pointwise step, and backward.
+    Convolve,
     /// Only moves with the tile, so that a reordering can be done in place.
     Carry,
 }
@@ -111,15 +113,51 @@ pub enum Reuse {
 
 pub const LINE_BYTES: u64 = 128;
 
-/// Half a spectrum stands for all `index.len` bins: a bin above the middle is its mirror image's conjugate.
+/// The backward transform is the forward one between two conjugations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Conjugation {
+    Never,
+    Always,
+    IfBackward,
+}
+
+/// Where `index`, which has `whole` values, is outside the window, loads give zero and stores are dropped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bound {
+    pub index: Form,
+    pub window: Window,
+    pub whole: u64,
+}
+
+/// An address as a row and an index along the first axis, for the steps that change that index.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    pub row: Form,
+    pub index: Form,
+    /// These two count stored elements, which are single reals where a point is several.
+    pub stride: u64,
+    pub window: Option<Window>,
+    /// The transform that is made of this many reals.
+    pub trigonometric: Option<(Trigonometric, u64)>,
+}
+
+/// Half a spectrum stands for all `len` bins of a [`Line`]: a bin above the middle is its mirror image's conjugate.
 /// Where `residue` is zero, the mirror images belong to the same column and the upper half is left out.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fold {
-    pub index: Range,
+    pub len: u64,
     pub residue: Form,
-    /// The address of bin zero, and the distance between bins.
+}
+
+/// The bins that a convolution's pointwise step sees. In natural order, a transform has `count`, at `row + along`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Bins {
+    pub count: u64,
     pub row: Form,
-    pub stride: u64,
+    pub along: Form,
+    pub transform: Form,
+    /// The digits of a bin's number that earlier passes produced, and the count through them.
+    pub earlier: (Order, Form),
 }
 
 /// One axis of a [`Mirror`]. Its index is `low + low_len * part`.
@@ -133,12 +171,11 @@ pub struct MirroredAxis {
 /// Converts between the spectrum of reals taken in pairs and their own, by combining each bin with its mirror image.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Mirror {
-    /// The side of the pass that holds the real data's spectrum.
-    pub end: End,
-    /// The first is the halved axis, of `pairs` pairs, whose bins are `stride` apart.
+    /// The side of the pass that holds the real data's spectrum. A convolution has it in the middle.
+    pub end: Option<End>,
+    /// The first is the halved axis, of `pairs` pairs.
     pub axes: Vec<MirroredAxis>,
     pub pairs: u64,
-    pub stride: u64,
     /// The loop that runs only to its middle. The second half of a tile's columns then mirror the first.
     pub halved_loop: Option<usize>,
 }
@@ -152,10 +189,14 @@ pub struct Access {
     pub offset: u64,
     pub address: Form,
     pub reuse: Reuse,
-    /// Whether this is where the problem's input comes in or its output leaves, so that direction and scale apply.
-    pub outermost: bool,
-    /// Outside it, loads give zero and stores are dropped.
-    pub window: Option<Range>,
+    pub conjugation: Conjugation,
+    pub is_scaled: bool,
+    /// Stores take the pointwise step, on a spectrum without gaps that has this many bins for each transform.
+    pub pointwise_bins: Option<u64>,
+    pub bounds: Vec<Bound>,
+    /// What the windows leave out before the first stored element, and `address` counts.
+    pub skipped: u64,
+    pub line: Option<Line>,
     pub fold: Option<Fold>,
     /// A window, within which points are multiplied by the chirp of this many points.
     pub chirp: Option<(Range, u64)>,
@@ -184,6 +225,7 @@ pub struct Pass {
     pub load: Access,
     pub store: Access,
     pub mirror: Option<Mirror>,
+    pub bins: Option<Bins>,
 }
 
 impl Pass {
@@ -207,7 +249,7 @@ impl Pass {
     }
 
     pub fn mirror_at(&self, end: End) -> Option<&Mirror> {
-        self.mirror.as_ref().filter(|mirror| mirror.end == end)
+        self.mirror.as_ref().filter(|mirror| mirror.end == Some(end))
     }
 
     pub fn largest_radix(&self) -> u64 {
@@ -222,8 +264,15 @@ impl Pass {
         self.unit_columns().div_ceil(self.width)
     }
 
+    /// Whether the stages go forward and back again.
     pub fn convolves(&self) -> bool {
-        matches!(self.parts[0].method, Method::Bluestein { .. } | Method::Rader)
+        matches!(self.parts[0].method, Method::Bluestein { .. } | Method::Rader | Method::Convolve)
+    }
+
+    /// The bins of a pointwise step that is a phase of its own, because a butterfly lacks a part of what it needs:
+    /// their mirror images, or a filter or a callback for each lane.
+    pub fn middle_phase(&self) -> Option<&Bins> {
+        self.bins.as_ref().filter(|_| self.mirror.is_some() || self.lanes > 1)
     }
 }
 

@@ -1,15 +1,14 @@
-//! Loads from and stores to global memory: storage, callbacks, windows, folding, direction and scale.
+//! The steps between a pass's points and the elements in global memory: windows, folding, direction and scale.
 
 use super::body::{ALWAYS, Condition};
-use super::callbacks;
 use super::columns::Point;
 use super::context::{Context, Parameter};
-use super::index::{Index, UNBOUNDED};
+use super::index::Index;
+use super::pointwise::{Bin, Step};
 use super::scalar::{Complex, Real};
-use crate::pass::{Access, Buffer, Fold, Reuse, Storage};
-use crate::problem::{End, Format};
-
-use std::fmt::Display;
+use super::storage::Elements;
+use super::trigonometric::Steps;
+use crate::pass::{Access, Conjugation, Fold, Line, Storage};
 
 /// One access of a pass.
 pub struct Memory<'a> {
@@ -17,195 +16,144 @@ pub struct Memory<'a> {
     pub access: &'a Access,
 }
 
-/// Where a point is kept.
-struct Location<'a> {
-    address: Index<'a>,
+/// Where a point is kept. Without a [`Line`], the row is the whole address.
+#[derive(Clone)]
+pub struct Spot<'a> {
+    row: Index<'a>,
+    pub along: Index<'a>,
+    /// Whether the row is within its windows.
     exists: Condition,
-    conjugated: Condition,
+}
+
+impl<'a> Spot<'a> {
+    pub fn further(&self, by: Index<'a>) -> Self {
+        Self { along: self.along.clone() + by, ..self.clone() }
+    }
 }
 
 impl<'a> Memory<'a> {
-    fn buffer(&self, plane: usize) -> &'static str {
-        let (parameter, name) = match self.access.buffer {
-            Buffer::Side(End::Input) => (Parameter::Input(plane), ["input", "input_im"][plane]),
-            Buffer::Side(End::Output) => (Parameter::Output(plane), ["output", "output_im"][plane]),
-            Buffer::Scratch => (Parameter::Scratch, "scratch"),
-        };
-        let kind = if self.access.format.is_native() { "GLOBAL real *" } else { "GLOBAL ushort *" };
-        self.context.parameter(parameter, kind, name)
+    pub fn elements(&self) -> Elements<'a> {
+        Elements { context: self.context, access: self.access }
     }
 
-    fn offset(&self) -> Index<'a> {
-        match self.access.buffer {
-            Buffer::Side(End::Input) => self.context.argument("input_offset", self.access.offset, UNBOUNDED),
-            Buffer::Side(End::Output) => self.context.argument("output_offset", self.access.offset, UNBOUNDED),
-            Buffer::Scratch => self.context.body.constant(self.access.offset),
-        }
-    }
-
-    /// The call of the side's callback, if it has one, with these last arguments.
-    fn callback(&self, at: &Index<'a>, value: &str) -> Option<String> {
-        let Buffer::Side(end) = self.access.buffer else { return None };
-        self.context.problem.side(end).callback.as_ref()?;
-        let planes = if self.access.storage == Storage::Planar { 0..2 } else { 0..1 };
-        let buffers: Vec<_> = planes.map(|plane| self.buffer(plane)).collect();
-        Some(callbacks::call(self.context, end, &buffers.join(", "), &at.to_string(), value))
-    }
-
-    fn pair_at(&self, at: &Index) -> String {
-        let kind = if self.access.format.is_native() { "GLOBAL real2 *" } else { "GLOBAL ushort2 *" };
-        self.context.element(kind, self.buffer(0), at)
-    }
-
-    fn real_at(&self, plane: usize, at: &Index) -> String {
-        let kind = match self.access.reuse {
-            _ if !self.access.format.is_native() => "GLOBAL ushort *",
-            // A handoff must not be served from a cache that another work-group cannot see.
-            Reuse::Handoff => "GLOBAL volatile real *",
-            _ => "GLOBAL real *",
-        };
-        self.context.element(kind, self.buffer(plane), at)
-    }
-
-    /// A value that goes `way`, from or to the stored format. `suffix` marks a pair.
-    fn converted(&self, way: &str, suffix: &str, value: impl Display) -> String {
-        match self.access.format {
-            Format::Native => value.to_string(),
-            Format::Half => format!("morpho_{way}_half{suffix}({value})"),
-            Format::BFloat16 => format!("morpho_{way}_bfloat16{suffix}({value})"),
-        }
-    }
-
-    /// Starts a load, which gives zero unless `condition` holds.
-    fn fetch(&self, address: Index<'a>, condition: Condition) -> Complex<'a> {
-        let (body, at) = (self.context.body, address + self.offset());
-        let guarded = |kind: &str, load: String| body.guarded(kind, condition, load);
-        let real = |plane, at: &Index<'a>| {
-            let load = self.callback(at, "").unwrap_or_else(|| self.converted("from", "", self.real_at(plane, at)));
-            body.real(guarded("real", load).to_string())
-        };
-        if condition == Condition::Known(false) {
-            return body.zero();
-        }
-        match (self.access.storage, self.callback(&at, "")) {
-            (Storage::Real, _) => Complex { re: real(0, &at), ..body.zero() },
-            (Storage::RealPairs { gap }, _) => Complex { re: real(0, &at), im: real(0, &(at.clone() + gap)) },
-            (_, Some(call)) => body.unpack(guarded("real2", call)),
-            (Storage::Planar, None) => Complex { re: real(0, &at), im: real(1, &at) },
-            (Storage::Interleaved, None) => body.unpack(guarded(
-                "real2",
-                match self.access.reuse {
-                    _ if !self.access.format.is_native() => self.converted("from", "_pair", self.pair_at(&at)),
-                    Reuse::Unknown => self.pair_at(&at),
-                    Reuse::Never => format!("morpho_load_once(&{})", self.pair_at(&at)),
-                    Reuse::Handoff | Reuse::Consumed => format!("morpho_load_handoff(&{})", self.pair_at(&at)),
-                },
-            )),
-        }
-    }
-
-    fn put(&self, address: Index<'a>, value: Complex<'a>) {
-        let (body, at) = (self.context.body, address + self.offset());
-        let real = |plane, at: &Index<'a>, value: Real| {
-            let call = self.callback(at, &format!(", {value}"));
-            body.line(
-                call.unwrap_or_else(|| format!("{} = {}", self.real_at(plane, at), self.converted("to", "", value)))
-                    + ";",
-            );
-        };
-        match (self.access.storage, self.callback(&at, &format!(", {value}"))) {
-            (Storage::Real, _) => real(0, &at, value.re),
-            (Storage::RealPairs { gap }, _) => {
-                real(0, &at, value.re);
-                real(0, &(at + gap), value.im);
-            }
-            (_, Some(call)) => body.line(call + ";"),
-            (Storage::Planar, None) => {
-                real(0, &at, value.re);
-                real(1, &at, value.im);
-            }
-            (Storage::Interleaved, None) => body.line(match self.access.reuse {
-                Reuse::Never if self.access.format.is_native() => {
-                    format!("morpho_store_once(&{}, {value});", self.pair_at(&at))
-                }
-                _ => format!("{} = {};", self.pair_at(&at), self.converted("to", "_pair", value)),
-            }),
-        }
-    }
-
-    /// The backward transform is the forward one between two conjugations.
-    pub fn directed(&self, value: Complex<'a>) -> Complex<'a> {
-        match self.context.problem.real_end() {
-            _ if !self.access.outermost => value,
-            Some(End::Input) => value,
-            Some(End::Output) => value.conj(),
-            None => Complex { im: value.im * self.real_parameter(Parameter::Sign, "direction"), ..value },
-        }
+    /// Whether each point is simply a pair of reals at its address.
+    pub fn is_plain(&self) -> bool {
+        let Access { storage, format, bounds, line, fold, pointwise_bins, .. } = self.access;
+        let is_whole = bounds.is_empty() && line.as_ref().is_none_or(|line| line.window.is_none()) && fold.is_none();
+        *storage == Storage::Interleaved
+            && format.is_native()
+            && is_whole
+            && pointwise_bins.is_none()
+            && !self.elements().calls_back()
     }
 
     fn real_parameter(&self, parameter: Parameter, name: &str) -> Real<'a> {
         self.context.body.real(self.context.parameter(parameter, "real", name).into())
     }
 
-    pub fn load_at(&self, address: Index<'a>, condition: Condition) -> Complex<'a> {
-        self.directed(self.fetch(address, condition))
+    pub fn directed(&self, value: Complex<'a>) -> Complex<'a> {
+        match self.access.conjugation {
+            Conjugation::Never => value,
+            Conjugation::Always => value.conj(),
+            Conjugation::IfBackward => {
+                Complex { im: value.im * self.real_parameter(Parameter::Sign, "direction"), ..value }
+            }
+        }
     }
 
     /// A result with the scale and the direction that are due here.
-    pub fn finished(&self, mut value: Complex<'a>) -> Complex<'a> {
-        if self.access.outermost {
-            let scale = self.real_parameter(Parameter::Scale, "scale");
-            let factor = self.directed(Complex { re: scale, im: scale });
-            value = Complex { re: value.re * factor.re, im: value.im * factor.im };
+    pub fn finished(&self, value: Complex<'a>) -> Complex<'a> {
+        if !self.access.is_scaled {
+            return self.directed(value);
         }
-        value
+        let scale = self.real_parameter(Parameter::Scale, "scale");
+        let factor = self.directed(Complex { re: scale, im: scale });
+        Complex { re: value.re * factor.re, im: value.im * factor.im }
     }
 
-    pub fn store_at(&self, address: Index<'a>, value: Complex<'a>) {
-        self.put(address, self.finished(value));
+    pub fn spot(&self, point: &Point<'a>) -> Spot<'a> {
+        let (body, Access { bounds, address, line, .. }) = (self.context.body, self.access);
+        let exists =
+            bounds.iter().fold(ALWAYS, |exists, it| body.both(exists, point.value(&it.index).is_within(it.window)));
+        match line {
+            Some(Line { row, index, .. }) => Spot { row: point.value(row), along: point.value(index), exists },
+            None => Spot { row: point.value(address), along: body.constant(0), exists },
+        }
     }
 
-    /// Whether each point is simply a pair of reals at its address.
-    pub fn is_plain(&self) -> bool {
-        let Access { buffer, storage, format, window, fold, .. } = self.access;
-        let calls_back = matches!(buffer, Buffer::Side(end) if self.context.problem.side(*end).callback.is_some());
-        *storage == Storage::Interleaved && format.is_native() && !calls_back && window.is_none() && fold.is_none()
+    /// The address of an element in a spot's row, and whether it is stored.
+    fn element(&self, spot: &Spot<'a>, at: Index<'a>) -> (Index<'a>, Condition) {
+        let Some(Line { stride, window, .. }) = self.access.line else { return (spot.row.clone(), spot.exists) };
+        let is_inside = window.map_or(ALWAYS, |window| at.is_within(window));
+        (spot.row.clone() + at * stride, self.context.body.both(spot.exists, is_inside))
     }
 
-    pub fn hint(&self, function: &str, point: &Point<'a>) {
-        let at = point.value(&self.access.address) + self.offset();
-        self.context.body.line(format!("{function}(&{});", self.pair_at(&at)));
-    }
-
-    /// The reals from a point of plain memory on.
-    pub fn vector_at(&self, address: &Index<'a>) -> String {
-        format!("*(GLOBAL morpho_unaligned *)&{}", self.pair_at(&(address.clone() + self.offset())))
-    }
-
-    fn locate(&self, point: &Point<'a>) -> Location<'a> {
-        let body = self.context.body;
-        let inside = self.access.window.as_ref().map_or(ALWAYS, |window| point.is_within(window));
-        let address = point.value(&self.access.address);
-        let Some(Fold { index, residue, row, stride }) = &self.access.fold else {
-            return Location { address, exists: inside, conjugated: Condition::Known(false) };
+    /// Shows `work` the reals of a spot's row as points of the transform: those at the spot, and their load and store.
+    fn by_reals<T>(&self, spot: &Spot<'a>, work: impl FnOnce(&[Index<'a>], &Steps<'a, '_>) -> T) -> Option<T> {
+        let (body, line, along) = (self.context.body, self.access.line.as_ref()?, spot.along.clone());
+        let points = match self.access.storage {
+            Storage::RealPairs { .. } => vec![along.clone() * 2, along * 2 + 1],
+            _ => line.trigonometric.map(|_| vec![along])?,
         };
-        let bin = point.value(&index.index);
-        let (lower, mirrors) = (bin.below(index.len / 2 + 1), body.not(point.value(residue).is_zero()));
+        let load = |at, condition| {
+            let (address, is_stored) = self.element(spot, at);
+            self.elements().fetch_real(address, body.both(condition, is_stored))
+        };
+        let store = |at, value| {
+            let (address, is_stored) = self.element(spot, at);
+            body.when(is_stored, || self.elements().put_real(address, value));
+        };
+        let (kind, len) = line.trigonometric.unzip();
+        Some(work(&points, &Steps { context: self.context, kind, len: len.unwrap_or(0), load: &load, store: &store }))
+    }
+
+    /// Starts a load, which gives zero unless `condition` holds.
+    pub fn load_at(&self, spot: &Spot<'a>, condition: Condition) -> Complex<'a> {
+        let of_reals = self.by_reals(spot, |points, steps| {
+            let values: Vec<_> = points.iter().map(|at| steps.load_point(at.clone(), condition)).collect();
+            Complex { im: values.get(1).map_or(values[0].im, |second| second.re), ..values[0] }
+        });
+        self.directed(of_reals.unwrap_or_else(|| {
+            let (address, is_stored) = self.element(spot, spot.along.clone());
+            self.elements().fetch(address, self.context.body.both(condition, is_stored))
+        }))
+    }
+
+    pub fn store_at(&self, spot: &Spot<'a>, mut value: Complex<'a>) {
+        let (address, is_stored) = self.element(spot, spot.along.clone());
+        if let Some(count) = self.access.pointwise_bins {
+            let (transform, number) = address.div_rem(count);
+            value = Step::new(self.context, Bin::natural(number, transform, count), ALWAYS).apply(value);
+        }
+        let value = self.finished(value);
+        let of_reals = self.by_reals(spot, |points, steps| {
+            points
+                .iter()
+                .zip([value, Complex { re: value.im, ..value }])
+                .for_each(|(at, value)| steps.store_point(at.clone(), value));
+        });
+        of_reals.unwrap_or_else(|| self.context.body.when(is_stored, || self.elements().put(address, value)));
+    }
+
+    /// The spot that stands for a point, whether there is one, and whether it holds the point's conjugate.
+    fn folded(&self, spot: Spot<'a>, point: &Point<'a>) -> (Spot<'a>, Condition, Condition) {
+        let body = self.context.body;
+        let Some(Fold { len, residue }) = &self.access.fold else { return (spot, ALWAYS, Condition::Known(false)) };
+        let (lower, mirrors) = (spot.along.below(len / 2 + 1), body.not(point.value(residue).is_zero()));
         let conjugated = body.both(body.not(lower), mirrors);
-        let image = point.value(row) + bin.subtracted_from(index.len) * *stride;
-        let exists = body.both(inside, body.either(lower, mirrors));
-        Location { address: Index::select(conjugated, image, address), exists, conjugated }
+        let along = Index::select(conjugated, spot.along.subtracted_from(*len), spot.along.clone());
+        (Spot { along, ..spot }, body.either(lower, mirrors), conjugated)
     }
 
     pub fn load(&self, point: &Point<'a>, condition: Condition) -> Complex<'a> {
-        let body = self.context.body;
-        let Location { address, exists, conjugated } = self.locate(point);
-        let mut value = self.load_at(address, body.both(condition, exists));
-        if let Some(Fold { index, .. }) = &self.access.fold {
+        let (body, spot) = (self.context.body, self.spot(point));
+        let bin = spot.along.clone();
+        let (spot, exists, conjugated) = self.folded(spot, point);
+        let mut value = self.load_at(&spot, body.both(condition, exists));
+        if let Some(Fold { len, .. }) = self.access.fold {
             // Only the result's real part is kept, so a bin counts for its mirror image too, unless it is its own.
             value.im = Real::select(conjugated, -value.im, value.im);
-            let bin = point.value(&index.index);
-            let middle = body.both(Condition::Known(index.len % 2 == 0), body.not(bin.below(index.len / 2)));
+            let middle = body.both(Condition::Known(len % 2 == 0), body.not(bin.below(len / 2)));
             value = Complex::select(
                 body.either(bin.is_zero(), middle),
                 Complex { im: value.im * 0.0, ..value },
@@ -216,8 +164,8 @@ impl<'a> Memory<'a> {
     }
 
     pub fn store(&self, point: &Point<'a>, mut value: Complex<'a>) {
-        let Location { address, exists, conjugated } = self.locate(point);
+        let (spot, exists, conjugated) = self.folded(self.spot(point), point);
         value.im = Real::select(conjugated, -value.im, value.im);
-        self.context.body.when(exists, || self.store_at(address, value));
+        self.context.body.when(exists, || self.store_at(&spot, value));
     }
 }

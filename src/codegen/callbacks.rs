@@ -8,7 +8,7 @@ fn role(end: End) -> &'static str {
     if end == End::Input { "load" } else { "store" }
 }
 
-/// The callbacks that the launch's passes call.
+/// The callbacks of the sides that the launch's passes touch.
 pub fn used<'a>(context: &Context<'a>) -> impl Iterator<Item = (End, &'a Callback)> {
     let Context { launch, problem, .. } = *context;
     let touches = move |&end: &End| launch.passes.iter().any(|pass| pass.access(end).buffer == Buffer::Side(end));
@@ -34,10 +34,13 @@ pub fn local_memory(end: End, callback: &Callback) -> Option<String> {
     (bytes > 0).then(|| format!("DECLARE_LOCAL uchar {role}_local[{bytes}] __attribute__((aligned(128)));"))
 }
 
-/// The head and the body of the function through which the kernel calls a callback.
-pub fn wrapper(context: &Context, end: End, callback: &Callback) -> (String, String) {
+fn real_name(context: &Context) -> &'static str {
+    if context.problem.precision == Precision::Single { "float" } else { "double" }
+}
+
+fn wrapper(context: &Context, end: End, callback: &Callback) -> (String, String) {
     let layout = context.problem.side(end).layout;
-    let real = if context.problem.precision == Precision::Single { "float" } else { "double" };
+    let real = real_name(context);
     let value = if layout == Layout::Real { real.to_owned() } else { format!("{real}2") };
     let mut parameters = vec![("__global void *", "morpho_first")];
     parameters.extend((layout == Layout::Planar).then_some(("__global void *", "morpho_second")));
@@ -55,4 +58,28 @@ pub fn wrapper(context: &Context, end: End, callback: &Callback) -> (String, Str
         format!("static inline {returns} morpho_{}({})", role(end), declared.join(", ")),
         format!("{{ {verb}{}({}); }}", callback.name, arguments.join(", ")),
     )
+}
+
+pub fn call_pointwise(context: &Context, arguments: &str) -> String {
+    format!(
+        "morpho_pointwise({arguments}, {})",
+        context.parameter(Parameter::Pointwise, "GLOBAL uchar *", "pointwise_data")
+    )
+}
+
+fn pointwise_wrapper(context: &Context, callback: &Callback) -> (String, String) {
+    let value = format!("{}2", real_name(context));
+    let parameters = "morpho_value, uint morpho_bin, uint morpho_transform, __global void *morpho_data";
+    (
+        format!("static inline {value} morpho_pointwise({value} {parameters})"),
+        format!("{{ return {}(morpho_value, morpho_bin, morpho_transform, morpho_data); }}", callback.name),
+    )
+}
+
+/// Each callback that the launch calls, with the head and the body of the function through which it does.
+pub fn wrappers<'a>(context: &Context<'a>) -> Vec<(&'a Callback, (String, String))> {
+    let steps = context.launch.passes.iter().any(|pass| pass.bins.is_some() || pass.store.pointwise_bins.is_some());
+    let pointwise =
+        context.problem.operation.callback().filter(|_| steps).map(|it| (it, pointwise_wrapper(context, it)));
+    used(context).map(|(end, it)| (it, wrapper(context, end, it))).chain(pointwise).collect()
 }

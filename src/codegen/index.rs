@@ -2,6 +2,7 @@
 //! and leaves the points of a butterfly at constant distances from one address.
 
 use super::body::{Body, Condition, Var};
+use crate::problem::Window;
 use num_integer::Integer;
 use std::fmt::{self, Display};
 use std::ops::{Add, Div, Mul, Rem};
@@ -70,7 +71,8 @@ impl<'a> Index<'a> {
 
     /// The same value if it is below `len`, and otherwise one that is. It trusts no [`Self::assume_below`].
     pub fn forced_below(&self, len: u64) -> Self {
-        self.body.index(format!("min((uint){self}, {}u)", len - 1), len - 1)
+        let kind = type_for(len - 1);
+        self.body.index(format!("min(({kind}){self}, ({kind}){})", len - 1), len - 1)
     }
 
     pub fn below(&self, len: u64) -> Condition {
@@ -102,6 +104,19 @@ impl<'a> Index<'a> {
             return self.body.constant(total);
         }
         self.body.index(format!("{total} - {}", self.split_constant().0), total)
+    }
+
+    /// `self - amount`, which must not be negative where it is used.
+    pub fn less(&self, amount: u64) -> Self {
+        match self.constant.checked_sub(amount) {
+            Some(constant) => Self { constant, ..self.clone() },
+
+            None => self.body.index(format!("{self} - {amount}"), self.max()),
+        }
+    }
+
+    pub fn is_within(&self, Window { start, len }: Window) -> Condition {
+        self.body.both(self.body.not(self.below(start)), self.below(start + len))
     }
 
     /// `-self` modulo `len`, for a value below `len`.

@@ -23,7 +23,13 @@ fn hint_each<'a>(shop: &Workshop<'a>, hint: &str) {
         let inside = pass.load.chirp.as_ref().map_or(ALWAYS, |(window, _)| point.is_within(window));
         (point, shop.context.body.both(column.exists, inside))
     };
-    shop.spread(&lens, 1, describe, |_, _| (), |point, ()| shop.memory(End::Input).hint(hint, point));
+    shop.spread(
+        &lens,
+        1,
+        describe,
+        |_, _| (),
+        |point, ()| shop.memory(End::Input).elements().hint(hint, point.value(&pass.load.address)),
+    );
 }
 
 /// Tells the cache that the lines which the tile has loaded need never be written to memory.

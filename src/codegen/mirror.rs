@@ -7,17 +7,18 @@
 use super::body::{ALWAYS, Condition};
 use super::columns::{Point, column_rank, mirrored_loops};
 use super::index::Index;
+use super::pointwise::{Bin, Step};
 use super::scalar::{Complex, Real};
 use super::transfer::Sweep;
 use super::twiddles::root_at;
 use super::workshop::Workshop;
-use crate::pass::Mirror;
+use crate::pass::{Bins, Mirror};
 use crate::problem::End;
 
 /// A bin and its mirror image.
 struct Pair<'a> {
     cells: [Index<'a>; 2],
-    addresses: [Index<'a>; 2],
+    points: [Point<'a>; 2],
     /// The first one's index along the halved axis.
     bin: Index<'a>,
     distinct: Condition,
@@ -52,28 +53,29 @@ impl<'a> Mirroring<'a, '_> {
         let pair = Pair {
             cells: [(number, &point), (image_number, &image)]
                 .map(|(at, it)| shop.natural_cell(at, &it.parts, mirror.end)),
-            addresses: [&point, &image].map(|it| it.value(&shop.pass.access(mirror.end).address)),
+
             bin: halved.part.map_or(body.constant(0), |part| point.parts[part].clone()) * halved.low_len
                 + low(halved.low),
             distinct: ranks[0].less_than(&ranks[1]),
+            points: [point, image],
         };
         (pair, body.both(column.exists, body.not(ranks[1].less_than(&ranks[0]))))
     }
 
-    /// The addresses of `F[k]` and `F[-k]`, and of the two further bins that exist where `bin` is zero,
-    /// which are their conjugates. Each comes with whether it differs from those before it.
-    fn places(&self, pair: &Pair<'a>) -> [(Index<'a>, Condition); 4] {
+    /// The places of `F[k]` and `F[-k]`, and of the two further bins that exist where `bin` is zero, which are their
+    /// conjugates. Each is a point and a distance along the halved axis, with whether it differs from those before it.
+    fn places<'p>(&self, pair: &'p Pair<'a>) -> [(&'p Point<'a>, Index<'a>, Condition); 4] {
         let body = self.shop.context.body;
-        let ([own, image], at_edge) = (pair.addresses.clone(), pair.bin.is_zero());
-        let to_last = self.mirror.pairs * self.mirror.stride;
+        let ([own, image], at_edge) = (&pair.points, pair.bin.is_zero());
+        let (none, to_last) = (body.constant(0), body.constant(self.mirror.pairs));
         // With one axis, bin zero is its own mirror image.
         let extra = body.both(Condition::Known(self.mirror.axes.len() > 1), body.both(at_edge, pair.distinct));
-        let beyond = Index::select(at_edge, body.constant(to_last), body.constant(0));
+        let beyond = Index::select(at_edge, to_last.clone(), none.clone());
         [
-            (own.clone(), ALWAYS),
-            (image.clone() + beyond, body.either(at_edge, pair.distinct)),
-            (image, extra),
-            (own + to_last, extra),
+            (own, none.clone(), ALWAYS),
+            (image, beyond, body.either(at_edge, pair.distinct)),
+            (image, none, extra),
+            (own, to_last, extra),
         ]
     }
 
@@ -91,31 +93,65 @@ impl<'a> Mirroring<'a, '_> {
         [sum - turned, (sum + turned).conj()]
     }
 
-    fn store(&self, pair: &Pair<'a>, ([a, image], turn): ([Complex<'a>; 2], Complex<'a>)) {
-        let (body, memory) = (self.shop.context.body, self.shop.memory(End::Output));
+    /// The bins at a pair's places.
+    fn separate([a, image]: [Complex<'a>; 2], turn: Complex<'a>) -> [Complex<'a>; 4] {
         let [own, other] = Self::combine(a, image, turn).map(|value| value * 0.5);
-        for ((address, exists), value) in self.places(pair).into_iter().zip([own, other, own.conj(), other.conj()]) {
-            body.when(exists, || memory.store_at(address, value));
+        [own, other, own.conj(), other.conj()]
+    }
+
+    fn store(&self, pair: &Pair<'a>, (cells, turn): ([Complex<'a>; 2], Complex<'a>)) {
+        let (body, memory) = (self.shop.context.body, self.shop.memory(End::Output));
+        for ((point, further, exists), value) in self.places(pair).into_iter().zip(Self::separate(cells, turn)) {
+            body.when(exists, || memory.store_at(&memory.spot(point).further(further), value));
         }
     }
 
-    fn load(&self, pair: &Pair<'a>, ([a, image, a_again, image_again], turn): ([Complex<'a>; 4], Complex<'a>)) {
-        let body = self.shop.context.body;
-        let [_, (_, has_image), (_, is_repeated), _] = self.places(pair);
+    /// The pointwise steps at a pair's places. Neighbouring work-items differ in the halved axis's part, if it has one.
+    fn steps(&self, pair: &Pair<'a>, bins: &Bins, condition: Condition) -> [Step<'a>; 4] {
+        let (context, halved, len) = (self.shop.context, self.mirror.axes[0], self.mirror.pairs + 1);
+        self.places(pair).map(|(point, further, exists)| {
+            let mut bin = Bin::at(bins, point, further.clone());
+            if halved.part.is_some() && halved.low_len > 1 {
+                let (highs, (high, low)) =
+                    (len.div_ceil(halved.low_len), (point.value(&bins.along) + further).div_rem(halved.low_len));
+                bin.place = high + (low + point.value(&bins.row) / len * halved.low_len) * highs;
+                bin.order = vec![(highs, halved.low_len), (halved.low_len, 1), (bins.count / len, len)];
+            }
+            Step::new(context, bin, context.body.both(condition, exists))
+        })
+    }
+
+    /// The stages after this phase conjugate for themselves.
+    fn convolve(&self, pair: &Pair<'a>, (steps, turn): ([Step<'a>; 4], Complex<'a>)) {
+        let bins = Self::separate(pair.cells.each_ref().map(|cell| self.shop.read(cell, ALWAYS)), turn);
+        let results = std::array::from_fn(|at| steps[at].apply(bins[at]).conj());
+        self.keep(pair, self.join(pair, (results, turn)).map(Complex::conj));
+    }
+
+    fn keep(&self, pair: &Pair<'a>, [own, other]: [Complex<'a>; 2]) {
+        self.shop.write(&pair.cells[0], own);
+        self.shop.context.body.when(pair.distinct, || self.shop.write(&pair.cells[1], other));
+    }
+
+    /// A pair's cells, from the conjugates of the bins at its places.
+    fn join(
+        &self,
+        pair: &Pair<'a>,
+        ([a, image, a_again, image_again], turn): ([Complex<'a>; 4], Complex<'a>),
+    ) -> [Complex<'a>; 2] {
+        let [_, (.., has_image), (.., is_repeated), _] = self.places(pair);
         // Averaging with the conjugates drops what a real signal's spectrum cannot hold.
         let consistent = |value: Complex<'a>, again: Complex<'a>| {
             let real = Complex { im: Real::select(pair.bin.is_zero(), value.im * 0.0, value.im), ..value };
             Complex::select(is_repeated, (value + again.conj()) * 0.5, real)
         };
         let image = Complex::select(has_image, image, a);
-        let [own, other] = Self::combine(consistent(a, a_again), consistent(image, image_again), turn);
-        self.shop.write(&pair.cells[0], own);
-        body.when(pair.distinct, || self.shop.write(&pair.cells[1], other));
+        Self::combine(consistent(a, a_again), consistent(image, image_again), turn)
     }
 }
 
 pub fn write<'a>(shop: &Workshop<'a>, mirror: &'a Mirror) {
-    let (pass, body, sweep) = (shop.pass, shop.context.body, Sweep::new(shop, mirror.end));
+    let (pass, body, sweep) = (shop.pass, shop.context.body, Sweep::new(shop, mirror.end.unwrap_or(End::Input)));
     let longest = mirror.axes.iter().filter_map(|axis| axis.part).max_by_key(|&part| pass.parts[part].len);
     let halved_part = longest.filter(|_| mirror.halved_loop.is_none());
     let len = |part| if Some(part) == halved_part { pass.parts[part].len / 2 + 1 } else { pass.parts[part].len };
@@ -125,15 +161,21 @@ pub fn write<'a>(shop: &Workshop<'a>, mirror: &'a Mirror) {
         this.pair(number, parts)
     };
     let at_once = |pairs| if pass.lanes > 1 && pass.sides() == 1 { pass.lanes } else { pairs };
-    if mirror.end == End::Input {
+    if let Some(bins) = &pass.bins {
+        let start = |pair: &Pair<'a>, condition| (this.steps(pair, bins, condition), this.twiddle(pair, condition));
+        shop.spread(&lens, at_once(3), describe, start, |pair, values| this.convolve(pair, values));
+    } else if mirror.end == Some(End::Input) {
+        let memory = shop.memory(End::Input);
         let start = |pair: &Pair<'a>, condition| {
-            let load = |(address, exists)| shop.memory(End::Input).load_at(address, body.both(condition, exists));
+            let load = |(point, further, exists)| {
+                memory.load_at(&memory.spot(point).further(further), body.both(condition, exists))
+            };
             (this.places(pair).map(load), this.twiddle(pair, condition))
         };
         // A pair on several axes has more loads, and needs registers for its indices.
         let pairs =
             if mirror.axes.len() > 1 { shop.points_at_once() / 8 + 1 } else { shop.points_at_once().min(16) / 2 + 1 };
-        shop.spread(&lens, at_once(pairs), describe, start, |pair, values| this.load(pair, values));
+        shop.spread(&lens, at_once(pairs), describe, start, |pair, values| this.keep(pair, this.join(pair, values)));
     } else {
         let start = |pair: &Pair<'a>, condition| {
             (pair.cells.each_ref().map(|cell| shop.read(cell, condition)), this.twiddle(pair, condition))

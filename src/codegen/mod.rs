@@ -9,14 +9,18 @@ mod columns;
 mod context;
 mod index;
 mod lines;
+mod middle;
 mod mirror;
+mod pointwise;
 mod scalar;
 mod schedule;
 mod source;
 mod stages;
+mod storage;
 mod tables;
 mod tile;
 mod transfer;
+mod trigonometric;
 mod twiddles;
 mod vectors;
 mod workshop;
@@ -94,7 +98,7 @@ pub fn kernel(problem: &Problem, launch: &Launch, dialect: Dialect) -> Kernel {
 }
 
 fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], mut near_end: Option<String>) {
-    let is_stage = |at: usize| phases.get(at).is_some_and(|phase| matches!(phase.work, Work::Butterflies { .. }));
+    let is_inner = |at: usize| phases.get(at).is_some_and(|phase| !matches!(phase.work, Work::Transfer(_)));
     for (at, phase) in phases.iter().enumerate() {
         // In place, the first barrier also keeps stores from overtaking other work-items' loads.
         match at {
@@ -113,8 +117,9 @@ fn write_phases<'a>(shop: &'a Workshop<'a>, phases: &[Phase], mut near_end: Opti
         near_end.take_if(|_| at > 0 && at + 1 == phases.len()).inspect(|line| shop.context.body.line(line));
         match phase.work {
             Work::Transfer(end) => write_transfer(shop, end),
+            Work::Middle => shop.pass.bins.iter().for_each(|bins| middle::write(shop, bins)),
             Work::Butterflies { digit, action } => {
-                let (first, last) = (!is_stage(at.wrapping_sub(1)), !is_stage(at + 1));
+                let (first, last) = (!is_inner(at.wrapping_sub(1)), !is_inner(at + 1));
                 Butterflies { shop, digit, action, first, last }.write(&phase.order);
             }
         }

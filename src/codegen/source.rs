@@ -4,6 +4,7 @@ use super::context::{Context, Parameter};
 use super::{callbacks, schedule};
 use crate::limits::Dialect;
 use crate::problem::Precision;
+use std::collections::HashSet;
 use std::fmt::Write;
 
 pub const KERNEL_NAME: &str = "morpho_fft";
@@ -66,14 +67,14 @@ pub fn assemble(context: &Context, dialect: Dialect) -> String {
     let tables = (dialect == Dialect::NvidiaOpenCl).then(|| embed_tables(context)).flatten().unwrap_or_default();
     let defined = source.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
     let undefine: String = defined.map(|name| format!("#undef {name}\n")).collect();
-    let wrappers: Vec<_> = callbacks::used(context).map(|(end, it)| callbacks::wrapper(context, end, it)).collect();
+    let (called, wrappers): (Vec<_>, Vec<_>) = callbacks::wrappers(context).into_iter().unzip();
     wrappers.iter().for_each(|(head, _)| _ = writeln!(source, "{head};"));
     let parameters: Vec<_> = context.parameters.borrow().iter().map(|(_, declaration)| declaration.clone()).collect();
     let (threads, parameters, body) = (launch.threads, parameters.join(", "), context.body.take_text());
     _ = writeln!(source, "KERNEL({threads}) {KERNEL_NAME}({parameters}) {{\n{tables}{body}}}");
     if !wrappers.is_empty() {
-        let mut texts: Vec<_> = callbacks::used(context).map(|(_, callback)| &callback.source).collect();
-        texts.dedup();
+        let (mut texts, mut seen) = (Vec::from_iter(called.iter().map(|callback| &callback.source)), HashSet::new());
+        texts.retain(|&text| seen.insert(text));
         source.push_str(&undefine);
         // The line numbers in a compiler's log then count from the start of the callback.
         texts.iter().for_each(|text| _ = writeln!(source, "#line 1\n{text}\n"));

@@ -4,13 +4,14 @@ use super::body::{ALWAYS, Condition};
 use super::butterfly::dft;
 use super::columns::Point;
 use super::index::Index;
+use super::pointwise::{Bin, Step};
 use super::scalar::Complex;
 use super::tables::Table;
 use super::tile::{Action, COLUMN, SHARED};
 use super::twiddles;
 use super::workshop::Workshop;
 use crate::math::prime_factors;
-use crate::pass::Method;
+use crate::pass::{Coordinate, Method, Order};
 use crate::problem::End;
 
 pub struct Butterflies<'a> {
@@ -67,7 +68,7 @@ impl<'a> Butterflies<'a> {
         self.sum(job, j, 0..job.digits.len(), |digit| self.shop.cells.strides[digit])
     }
 
-    fn point(&self, job: &Job<'a>, j: u64, end: End) -> Point<'a> {
+    fn point(&self, job: &Job<'a>, j: u64, end: impl Into<Option<End>> + Copy) -> Point<'a> {
         let tile = self.shop.tile;
         let coordinate = |part| {
             let has_share = self.digit != SHARED && tile.digits[SHARED].part == Some(part);
@@ -175,6 +176,25 @@ impl<'a> Butterflies<'a> {
         let weight = |digit| digits.iter().take_while(|&&it| it != digit).map(|&it| tile.digits[it].len).product();
         let within = self.sum(job, 0, digits.iter().copied(), weight);
         let frequencies = |rows| digits.iter().map(move |&it| (tile.digits[it].len, tile.digits[it].frequency * rows));
+        if let Some(spectrum) = &pass.bins {
+            let step = |j| {
+                let point = self.point(job, j, None);
+                let natural =
+                    |part| spectrum.along.step(Coordinate::Part(part)).or(spectrum.row.step(Coordinate::Part(part)));
+                let own = digits.iter().map(|&it| tile.digits[it]);
+                let own = own.map(|it| (it.len, it.frequency * it.part.and_then(natural).unwrap_or(0))).collect();
+                let (own, earlier) = (
+                    (own, within.clone() + j * weight(self.digit)),
+                    (spectrum.earlier.0.clone(), point.value(&spectrum.earlier.1)),
+                );
+                let columns_first = order[0] == COLUMN && pass.width > 1;
+                let [fast, slow]: [(Order, Index); 2] = if columns_first { [earlier, own] } else { [own, earlier] };
+                let place = fast.1 + slow.1 * fast.0.iter().map(|&(len, _)| len).product::<u64>();
+                let bin = Bin { place, order: [fast.0, slow.0].concat(), ..Bin::at(spectrum, &point, within.zero()) };
+                Step::new(context, bin, ALWAYS)
+            };
+            return bins.iter_mut().zip(0..).for_each(|(bin, j)| *bin = step(j).apply(*bin));
+        }
         let (table, start) = match &pass.parts[0].method {
             Method::Bluestein { filter, rows } => {
                 let row = self.point(job, 0, End::Input).value(&rows.index);

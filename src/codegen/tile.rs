@@ -32,6 +32,8 @@ pub enum Action {
 pub enum Work {
     /// Moves points between global and local memory in natural order.
     Transfer(End),
+    /// A convolution's pointwise step, on bins in natural order.
+    Middle,
     Butterflies {
         digit: usize,
         action: Action,
@@ -68,11 +70,13 @@ impl<'a> Tile<'a> {
         (0..self.digits.len()).filter(move |&digit| self.digits[digit].part == Some(part))
     }
 
-    /// A digit's weight in its part's coordinate when the tile is loaded or stored.
-    pub fn weight(&self, digit: usize, end: End) -> u64 {
+    /// A digit's weight in its part's coordinate when the tile is loaded or stored, or with no end, in its middle.
+    pub fn weight(&self, digit: usize, end: impl Into<Option<End>>) -> u64 {
         let Digit { part, time, frequency, .. } = self.digits[digit];
-        match (part.map(|part| &self.pass.parts[part].method), end) {
-            (Some(Method::Forward), End::Output) | (Some(Method::Backward), End::Input) => frequency,
+        match (part.map(|part| &self.pass.parts[part].method), end.into()) {
+            (Some(Method::Forward), Some(End::Output)) | (Some(Method::Backward), Some(End::Input)) | (_, None) => {
+                frequency
+            }
             _ => time,
         }
     }
@@ -84,9 +88,12 @@ impl<'a> Tile<'a> {
     }
 
     /// All digits, by their stride in global memory.
-    pub fn global_order(&self, end: End) -> Vec<usize> {
+    pub fn global_order(&self, end: impl Into<Option<End>>) -> Vec<usize> {
+        let end = end.into();
         let mut order: Vec<_> = (0..self.digits.len()).collect();
-        order.sort_by_key(|&digit| (self.global_stride(self.digits[digit].part, end), self.weight(digit, end)));
+        order.sort_by_key(|&digit| {
+            (self.global_stride(self.digits[digit].part, end.unwrap_or(End::Input)), self.weight(digit, end))
+        });
         order
     }
 
@@ -95,7 +102,10 @@ impl<'a> Tile<'a> {
         let digits: Vec<_> = pass.moving_stages().map(|(at, _)| COLUMN + 1 + at).collect();
         let with = |action| move |&digit: &usize| Work::Butterflies { digit, action };
         let mut work: Vec<_> = pass.load.staged.then_some(Work::Transfer(End::Input)).into_iter().collect();
-        if pass.convolves() {
+        if pass.middle_phase().is_some() {
+            work.extend(digits.iter().map(with(Action::Forward)).chain([Work::Middle]));
+            work.extend(digits.iter().rev().map(with(Action::Backward)));
+        } else if pass.convolves() {
             let (outer, innermost) = digits.split_at(digits.len() - 1);
             work.extend(outer.iter().map(with(Action::Forward)));
             work.extend(innermost.iter().map(with(Action::Filter)));
@@ -108,9 +118,10 @@ impl<'a> Tile<'a> {
         work.extend(pass.store.staged.then_some(Work::Transfer(End::Output)));
         let last = work.len() - 1;
         let phase = |(at, work)| {
-            let mut order = self.global_order(if at == last && at > 0 { End::Output } else { End::Input });
+            let end = if at == last && at > 0 { End::Output } else { End::Input };
+            let mut order = self.global_order(Some(end).filter(|_| work != Work::Middle));
             order.retain(|&other| !matches!(work, Work::Butterflies { digit, .. } if digit == other));
-            Phase { work, order, touches_global: at == 0 || at == last }
+            Phase { work, order, touches_global: at == 0 || at == last || work == Work::Middle }
         };
         work.into_iter().enumerate().map(phase).collect()
     }

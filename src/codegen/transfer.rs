@@ -37,7 +37,7 @@ pub fn write<'a>(shop: &Workshop<'a>, end: End) {
     let describe = |values| {
         let (number, parts) = sweep.sort(values);
         let column = shop.columns.any(number.clone());
-        let (cell, point) = (shop.natural_cell(number, &parts, end), Point { parts, loops: column.loops });
+        let (cell, point) = (shop.natural_cell(number, &parts, Some(end)), Point { parts, loops: column.loops });
         // Beyond the chirp's window lies padding, which has no address and whose cells no stage touches.
         let inside = pass.access(end).chirp.as_ref().map_or(ALWAYS, |(window, _)| point.is_within(window));
         ((cell, point), shop.context.body.both(column.exists, inside))

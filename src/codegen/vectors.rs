@@ -56,7 +56,7 @@ impl<'a, 's> Vectors<'a, 's> {
             let first = address(&parts, &self.columns[0]);
             return Block {
                 addresses: vec![(first.clone(), ALWAYS), (first + half, ALWAYS)],
-                cells: vec![shop.cell_of(&parts, self.end)],
+                cells: vec![shop.cell_of(&parts, Some(self.end))],
             };
         };
         // The last block moves back over its neighbour, so as to end with the part.
@@ -66,7 +66,7 @@ impl<'a, 's> Vectors<'a, 's> {
         let cell = |step| {
             let mut parts = parts.clone();
             parts[along] = parts[along].clone() + step;
-            shop.cell_of(&parts, self.end)
+            shop.cell_of(&parts, Some(self.end))
         };
         Block { addresses, cells: (0..half).map(cell).collect() }
     }
@@ -99,7 +99,8 @@ impl<'a, 's> Vectors<'a, 's> {
 
     fn load(&self, Block { addresses, cells }: &Block<'a>) {
         let (shop, body, memory) = (self.shop, self.shop.context.body, self.shop.memory(End::Input));
-        let load = |(address, exists): &(Index<'a>, _)| body.guarded("lanes", *exists, memory.vector_at(address));
+        let load =
+            |(address, exists): &(Index<'a>, _)| body.guarded("lanes", *exists, memory.elements().vector_at(address));
         let planes = self.unzip(addresses.iter().map(load).collect());
         for (cell, planes) in cells.iter().zip(planes.chunks(2)) {
             let [re, im] = [0, 1].map(|plane| body.real(planes[plane].to_string()));
@@ -112,7 +113,7 @@ impl<'a, 's> Vectors<'a, 's> {
         let values = cells.iter().map(|cell| memory.finished(shop.read(cell, ALWAYS)));
         let planes = values.flat_map(|value| [value.re, value.im]).map(|plane| body.pure("lanes", plane.to_string()));
         for ((address, exists), vector) in addresses.iter().zip(self.zip(planes.collect())) {
-            body.when(*exists, || body.line(format!("{} = {vector};", memory.vector_at(address))));
+            body.when(*exists, || body.line(format!("{} = {vector};", memory.elements().vector_at(address))));
         }
     }
 

@@ -72,21 +72,22 @@ impl<'a> Workshop<'a> {
         }
     }
 
-    /// The cell of a point with these coordinates, before or after all stages.
-    pub fn natural_cell(&self, column: Index<'a>, parts: &[Index<'a>], end: End) -> Index<'a> {
+    /// The cell of a point with these coordinates, before or after all stages, or in their middle.
+    pub fn natural_cell(&self, column: Index<'a>, parts: &[Index<'a>], end: Option<End>) -> Index<'a> {
         self.lane_of(self.cell_of(parts, end), column)
     }
 
     /// The same for the first column, or for the vector of all columns.
-    pub fn cell_of(&self, parts: &[Index<'a>], end: End) -> Index<'a> {
+    pub fn cell_of(&self, parts: &[Index<'a>], end: Option<End>) -> Index<'a> {
         let (tile, cells) = (self.tile, self.cells);
 
         if self.pass.parts[0].method == Method::Rader {
             let order = (1..tile.digits.len()).rev().map(|digit| (tile.digits[digit].len, cells.strides[digit]));
-            let table = Table::RaderCells { cells: order.collect(), spare: cells.spare, bins: end == End::Output };
+            let table =
+                Table::RaderCells { cells: order.collect(), spare: cells.spare, bins: end == Some(End::Output) };
             // A job that does not exist finds its cell too, before the read that it then skips.
             let at = parts[0].clone();
-            let at = if end == End::Output { at.forced_below(self.pass.parts[0].len) } else { at };
+            let at = if end == Some(End::Output) { at.forced_below(self.pass.parts[0].len) } else { at };
             return self.context.look_up_index(table, at, cells.spare);
         }
         (0..parts.len()).fold(self.context.body.constant(0), |cell, part| {

@@ -92,7 +92,7 @@ impl Budget {
 
 /// The cells of a tile before any padding.
 pub fn tight_cells(pass: &Pass) -> u64 {
-    let is_exchanged = pass.stages.len() > 1 || pass.load.staged || pass.store.staged;
+    let is_exchanged = pass.stages.len() > 1 || pass.load.staged || pass.store.staged || pass.mirror.is_some();
     let lane_twiddles = if pass.lanes > 1 { LARGEST_RADIX * pass.lanes } else { 0 };
     if is_exchanged { pass.tile_points() + pass.width * pass.sides() + lane_twiddles } else { 0 }
 }

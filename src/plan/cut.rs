@@ -2,13 +2,13 @@
 
 use super::lengths::{padded_lengths, rough_part};
 use super::recipe::Factor;
-use super::segment::{Overlap, Segment, Spectrum};
+use super::segment::{Overlap, Segment};
 use crate::math::{divisors, prime_factors};
 use crate::problem::{End, Precision};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cut {
-    /// What each pass transforms. A padded axis goes forward through its factors, and then back.
+    /// What each pass transforms. A convolution goes forward through its factors, and then back.
     pub passes: Vec<Vec<Factor>>,
     /// See [`super::recipe::PassRecipe::carries`]. Only the first pass reorders, so only it can carry.
     pub carries: bool,
@@ -22,6 +22,10 @@ pub struct Cutter {
 
 fn points(factors: &[Factor]) -> u64 {
     factors.iter().map(|factor| factor.len).product()
+}
+
+fn there_and_back(passes: Vec<Vec<Factor>>) -> Vec<Vec<Factor>> {
+    passes.iter().chain(passes.iter().rev().skip(1)).cloned().collect()
 }
 
 impl Cutter {
@@ -77,12 +81,12 @@ impl Cutter {
         let axis = segment.axes[0];
         let lens = padded_lengths(segment.least_padded_len(axis));
         let forward = lens.into_iter().flat_map(|len| self.shortest(&[Factor { axis, len }], 2, 1));
-        forward.map(|passes| passes.iter().chain(passes.iter().rev().skip(1)).cloned().collect()).collect()
+        forward.map(there_and_back).collect()
     }
 
     pub fn cuts(&self, segment: &Segment) -> Vec<Cut> {
         let plain = |passes| Cut { passes, carries: false };
-        if segment.padded {
+        if segment.is_padded() {
             return self.padded_cuts(segment).into_iter().map(plain).collect();
         }
         let mut axes: Vec<_> = segment.axes.iter().map(|&axis| Factor { axis, len: segment.lens[axis] }).collect();
@@ -94,18 +98,21 @@ impl Cutter {
         }
         // A pass that would overwrite what others have yet to read goes through scratch, and a second one copies.
         if let Some(single) = cuts.first().filter(|passes| passes.len() == 1 && segment.overlap != Overlap::Apart) {
-            let copy_first = matches!(segment.spectrum, Spectrum::Mirrored(End::Input) | Spectrum::Folded(End::Input));
+            let copy_first = segment.is_halved(End::Input) || segment.turns_back();
             let mut passes = single.clone();
             passes.insert(usize::from(!copy_first), Vec::new());
             cuts.push(passes);
         }
-        cuts.into_iter().map(plain).collect()
+        cuts.into_iter()
+            .map(|passes| if segment.turns_back() { there_and_back(passes) } else { passes })
+            .map(plain)
+            .collect()
     }
 
     /// Cuts of the longest axis as `a * m * a`, whose reordering only swaps the two `a`, within a tile.
     pub fn carrying_cuts(&self, segment: &Segment) -> Vec<Cut> {
         let longest = segment.axes.iter().copied().max_by_key(|&axis| segment.lens[axis]);
-        let Some(axis) = longest.filter(|_| !segment.padded) else { return Vec::new() };
+        let Some(axis) = longest.filter(|_| !segment.turns_back()) else { return Vec::new() };
         let others = segment.axes.iter().filter(|&&other| other != axis);
         let others = others.map(|&axis| Factor { axis, len: segment.lens[axis] });
         let len = segment.lens[axis];

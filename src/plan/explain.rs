@@ -22,6 +22,7 @@ fn describe(pass: &Pass) -> String {
             Method::Backward => "backward, ",
             Method::Bluestein { .. } => "Bluestein, ",
             Method::Rader => "Rader, ",
+            Method::Convolve => "there and back, ",
             Method::Carry => return format!("{} carried", part.len),
         };
         format!("{} points ({method}radices {radices})", part.len)

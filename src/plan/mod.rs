@@ -1,6 +1,6 @@
 //! Chooses the launches for a problem. Pure: the same problem and limits always give the same plan.
 //!
-//! A problem is split into [`segment`]s, a segment's axes are [`cut`] into [`pieces`], and each pass of pieces gets
+//! A problem is [`split`] into [`segment`]s, a segment's axes are [`cut`] into [`pieces`], and each pass of pieces gets
 //! an [`outline`] and a [`shape`]. [`search`] tries these choices against the [`cost`] model.
 
 mod budget;
@@ -16,13 +16,14 @@ mod recipe;
 mod search;
 mod segment;
 mod shape;
+mod split;
 #[cfg(test)]
 mod tests;
 mod traffic;
 
 pub use lengths::padded_lengths;
 pub use recipe::Recipe;
-pub use segment::Route;
+pub use split::Route;
 
 use crate::pass::{Buffer, LINE_BYTES, Launch, Pass};
 use crate::{End, Error, Limits, Precision, Problem, Result};
@@ -32,7 +33,8 @@ use launch::{Built, Setting};
 use pieces::Pieces;
 use recipe::LaunchRecipe;
 use search::{Search, combinations, keep_cheapest};
-use segment::{Segment, segments};
+use segment::Segment;
+use split::{rough_parts, segments};
 
 /// The alternatives that [`Plan::candidates`] keeps at each step of the search.
 const VARIETY: usize = 16;
@@ -51,9 +53,6 @@ pub struct Plan {
 
 fn check(problem: &Problem, limits: &Limits) -> Result<()> {
     problem.validate()?;
-    if !problem.operation.is_fourier() || problem.input.windows.len() + problem.output.windows.len() > 0 {
-        return Err(Error::NoPlan("not planned yet".into()));
-    }
     if problem.precision == Precision::Double && !limits.double {
         return Err(Error::NoDouble);
     }
@@ -86,9 +85,10 @@ fn search(problem: &Problem, limits: &Limits, route: Route, variety: usize) -> R
     let budget = Budget::new(problem, limits);
     let search = Search { budget: &budget, avoid_scratch: route == Route::AvoidScratch, variety };
     // Each threshold pads one more axis than the one before it.
-    let rough_parts = problem.axes.iter().map(|axis| lengths::rough_part(axis.len, problem.precision));
+
     let least_padded = LEAST_PADDED.min(budget.cells(1) / 8).max(1);
-    let mut thresholds: Vec<_> = rough_parts.filter(|&rough| rough > least_padded).map(|rough| rough - 1).collect();
+    let mut thresholds: Vec<_> =
+        rough_parts(problem).filter(|&rough| rough > least_padded).map(|rough| rough - 1).collect();
     thresholds.push(u64::MAX);
     thresholds.sort_unstable_by(|a, b| b.cmp(a));
     thresholds.dedup();
@@ -139,7 +139,8 @@ impl Plan {
                 "{scratch_bytes} bytes of scratch exceed the device's largest buffer"
             )));
         }
-        let reach = problem.span(End::Input).max(problem.span(End::Output)).max(scratch);
+        let points = problem.axes.iter().chain(&problem.loops).map(|axis| axis.len).product();
+        let reach = problem.span(End::Input).max(problem.span(End::Output)).max(scratch).max(points);
         let seconds = built.iter().map(|it| it.seconds).sum();
         let launches = built.into_iter().map(|it| Launch { wide: reach.max(it.launch.count) >= 1 << 31, ..it.launch });
         Ok(Self {
@@ -193,6 +194,6 @@ impl Plan {
 
     /// Whether a length is transformed by Rader's or Bluestein's algorithm, which doubles the error bound.
     pub fn convolves(&self) -> bool {
-        self.passes().any(Pass::convolves)
+        self.passes().any(|pass| pass.convolves() && pass.bins.is_none())
     }
 }

@@ -3,11 +3,12 @@
 use super::lengths::rough_part;
 use super::pieces::{Piece, Pieces};
 use super::place::Place;
-use super::segment::Spectrum;
+use super::segment::{Course, Segment, Spectrum};
 use crate::pass::{
-    Access, Bluestein, Coordinate, Fold, Form, Method, Mirror, MirroredAxis, Part, Pass, Range, Reuse, Term,
+    Access, Bins, Bluestein, Bound, Coordinate, Fold, Form, Line, Method, Mirror, MirroredAxis, Part, Pass, Range,
+    Reuse, Storage, Term,
 };
-use crate::problem::End;
+use crate::problem::{End, Window};
 use std::ops::RangeInclusive;
 
 pub struct Outline {
@@ -22,9 +23,10 @@ pub struct Outline {
 /// Gives nothing if these passes cannot share a launch.
 pub fn outline(pieces: &Pieces, passes: RangeInclusive<usize>) -> Option<Outline> {
     let is_fused = passes.start() < passes.end();
-    let mirrors = |pass| mirrored_end(pieces, pass).is_some();
-    let ties =
-        |piece: &Piece| passes.clone().any(|pass| pieces.holds(pass, piece) || mirrors(pass) && piece.pass.is_some());
+
+    let ties = |piece: &Piece| {
+        passes.clone().any(|pass| pieces.holds(pass, piece) || mirrors(pieces, pass) && piece.pass.is_some())
+    };
     let mut shared: Vec<_> = pieces.all.iter().copied().filter(|piece| is_fused && !ties(piece)).collect();
     let stride = |piece: &Piece| pieces.work.strides[piece.dim] * piece.resting;
     shared.sort_by_key(|piece| stride(piece).min(step(pieces, *passes.start(), End::Input, piece)));
@@ -52,12 +54,21 @@ fn mirrored_end(pieces: &Pieces, pass: usize) -> Option<End> {
     }
 }
 
+fn mirrors(pieces: &Pieces, pass: usize) -> bool {
+    mirrored_end(pieces, pass).is_some()
+        || pieces.is_middle(pass) && pieces.segment.course == Course::Convolved { real_pairs: true }
+}
+
 /// How far a piece moves the address at one end of a pass.
 fn step(pieces: &Pieces, pass: usize, end: End, piece: &Piece) -> u64 {
     match is_outer(pieces, pass, end) {
         true => pieces.segment.place(end).strides[piece.dim] * pieces.weight(piece, end),
         false => pieces.work.strides[piece.dim] * piece.resting,
     }
+}
+
+fn has_line(segment: &Segment, end: End) -> bool {
+    segment.is_halved(end) || segment.place(end).goes_by_reals()
 }
 
 fn product(pieces: &[Piece]) -> u64 {
@@ -71,26 +82,32 @@ struct Writer<'a> {
     /// The pieces that each loop counts through, fastest first.
     loops: Vec<Vec<Piece>>,
     open_loop: usize,
-    mirrored_end: Option<End>,
+
     can_ring: bool,
 }
 
 impl<'a> Writer<'a> {
     fn new(pieces: &'a Pieces, pass: usize, shared: Option<&Vec<Piece>>, can_ring: bool) -> Self {
-        let mirrored_end = mirrored_end(pieces, pass);
         let (mut parts, mut others): (Vec<Piece>, Vec<_>) = pieces.all.iter().partition(|it| pieces.holds(pass, it));
         parts.sort_by_key(|piece| !pieces.transforms(pass, piece));
         others.retain(|piece| shared.is_none_or(|shared| !shared.contains(piece)));
-        others.sort_by_key(|piece| (piece.dim, pieces.weight(piece, mirrored_end.unwrap_or(End::Input))));
+        let end = mirrored_end(pieces, pass).unwrap_or(End::Input);
+        others.sort_by_key(|piece| {
+            (piece.dim, if pieces.is_middle(pass) { piece.frequency } else { pieces.weight(piece, end) })
+        });
         // A mirror negates the index along each axis, so that must be one number.
-        let together = |a: &Piece, b: &Piece| a.dim == b.dim && mirrored_end.is_some();
+        let together = |a: &Piece, b: &Piece| a.dim == b.dim && mirrors(pieces, pass);
         let mut loops: Vec<_> = others.chunk_by(together).map(<[Piece]>::to_vec).chain(shared.cloned()).collect();
 
         // Columns are neighbours at the end where the parts are not.
         let nearest = pieces.all.iter().min_by_key(|piece| step(pieces, pass, End::Input, piece));
         let end = if nearest.is_some_and(|piece| parts.contains(piece)) { End::Output } else { End::Input };
         loops.sort_by_key(|it| it.first().map_or(u64::MAX, |piece| step(pieces, pass, end, piece)));
-        if shared.is_none() && pieces.segment.padded && parts[0].time == 1 && parts.first() == nearest {
+        if shared.is_none()
+            && pieces.segment.turns_back()
+            && parts.first().is_some_and(|it| it.time == 1)
+            && parts.first() == nearest
+        {
             // Neighbouring tiles then want the same row of the filter.
             loops.sort_by_key(|it| it[0].pass.is_some());
         }
@@ -98,7 +115,7 @@ impl<'a> Writer<'a> {
             loops.push(Vec::new());
         }
         let open_loop = loops.iter().position(|it| Some(it) == shared).unwrap_or(loops.len() - 1);
-        Self { pieces, pass, parts, loops, open_loop, mirrored_end, can_ring }
+        Self { pieces, pass, parts, loops, open_loop, can_ring }
     }
 
     /// The sum of the pieces' values times their weights, with no division that can be avoided.
@@ -139,7 +156,7 @@ impl<'a> Writer<'a> {
     /// The convolution that a piece is part of, if any.
     fn bluestein(&self, piece: &Piece) -> Option<Bluestein> {
         let segment = self.pieces.segment;
-        if segment.padded {
+        if segment.is_padded() {
             let [inputs, outputs] = [End::Input, End::Output].map(|end| segment.stored_len(piece.dim, end));
             return Some(Bluestein { len: segment.lens[piece.dim], inputs, outputs });
         }
@@ -149,10 +166,11 @@ impl<'a> Writer<'a> {
     }
 
     fn part(&self, piece: &Piece) -> Part {
-        let (pieces, padded) = (self.pieces, self.pieces.segment.padded);
+        let (pieces, padded) = (self.pieces, self.pieces.segment.is_padded());
         let method = match self.bluestein(piece) {
             _ if !pieces.transforms(self.pass, piece) => Method::Carry,
             _ if pieces.forward_pass(self.pass) < self.pass => Method::Backward,
+            _ if pieces.is_middle(self.pass) => Method::Convolve,
             Some(filter) if piece.time == 1 => {
                 let index = self.form(|it| (padded && it.dim == piece.dim && it != piece).then_some(it.frequency));
                 Method::Bluestein { filter, rows: Range { index, len: if padded { piece.frequency } else { 1 } } }
@@ -164,20 +182,44 @@ impl<'a> Writer<'a> {
     }
 
     fn chirp(&self, end: End) -> Option<(Range, u64)> {
-        let (piece, padded) = (self.parts.first()?, self.pieces.segment.padded);
+        let (piece, padded) = (self.parts.first()?, self.pieces.segment.is_padded());
         let filter = self.bluestein(piece).filter(|_| !padded || is_outer(self.pieces, self.pass, end))?;
         let index = if padded { self.index(piece.dim, end) } else { self.only(piece) };
         Some((Range { index, len: if end == End::Input { filter.inputs } else { filter.outputs } }, filter.len))
     }
 
-    fn fold(&self, end: End, place: &Place) -> Fold {
+    fn fold(&self) -> Fold {
         let halved = self.loops.iter().flatten().find(|piece| piece.kept < piece.len);
-        Fold {
-            index: Range { index: self.index(0, end), len: self.pieces.segment.lens[0] },
-            residue: halved.map(|piece| self.only(piece)).unwrap_or_default(),
+        Fold { len: self.pieces.segment.lens[0], residue: halved.map(|piece| self.only(piece)).unwrap_or_default() }
+    }
+
+    fn line(&self, end: End, place: &Place) -> Line {
+        Line {
             row: self.form(|piece| (piece.dim > 0).then(|| step(self.pieces, self.pass, end, piece))),
-            stride: place.strides[0],
+            index: self.index(0, end),
+            stride: if let Storage::RealPairs { gap } = place.storage { gap } else { place.strides[0] },
+            window: place.windows[0],
+            trigonometric: place.trigonometric,
         }
+    }
+
+    /// The windows of one end of the segment that also hold at `end` of this pass. Between passes, those are the
+    /// windows of the dimensions that no pass on the way changes, so their zeros are neither written nor read.
+    fn bounds(&self, end: End, outer: End) -> impl Iterator<Item = Bound> {
+        let (pieces, segment) = (self.pieces, self.pieces.segment);
+        let (place, boundary) = (segment.place(outer), self.pass + usize::from(end == End::Output));
+        let way = if outer == End::Input { 0..boundary } else { boundary..pieces.last_pass() + 1 };
+        let is_there = is_outer(pieces, self.pass, end);
+        let holds = move |dim: usize| {
+            let changes = |pass| {
+                mirrors(pieces, pass) || pieces.all.iter().any(|it| it.dim == dim && pieces.transforms(pass, it))
+            };
+            (dim > 0 || !has_line(segment, outer)) && if is_there { end == outer } else { !way.clone().any(changes) }
+        };
+        let windows = place.windows.iter().enumerate().filter(move |&(dim, _)| holds(dim));
+        windows.filter_map(move |(dim, window)| {
+            Some(Bound { index: self.index(dim, outer), window: (*window)?, whole: segment.lens[dim] })
+        })
     }
 
     fn access(&self, end: End) -> Access {
@@ -193,6 +235,12 @@ impl<'a> Writer<'a> {
         }
         let folds = segment.spectrum == Spectrum::Folded(end);
         let halved = self.parts.iter().find(|piece| piece.kept < piece.len).filter(|_| folds && !is_outer);
+        let halved =
+            halved.map(|it| Bound { index: self.only(it), window: Window { start: 0, len: it.kept }, whole: it.len });
+        let line = (is_outer && has_line(segment, end)).then(|| self.line(end, place));
+        let stride = |dim: usize| line.as_ref().filter(|_| dim == 0).map_or(place.strides[dim], |line| line.stride);
+        let skipped =
+            place.windows.iter().enumerate().map(|(dim, window)| window.map_or(0, |it| it.start * stride(dim)));
         Access {
             buffer: place.buffer,
             storage: place.storage,
@@ -200,15 +248,37 @@ impl<'a> Writer<'a> {
             offset: place.offset,
             address,
             reuse: Reuse::Unknown,
-            outermost: is_outer && segment.outermost[usize::from(end == End::Output)],
-            window: halved.map(|piece| Range { index: self.only(piece), len: piece.kept }),
-            fold: (folds && is_outer).then(|| self.fold(end, place)),
+            conjugation: place.conjugation,
+            is_scaled: place.is_scaled,
+            pointwise_bins: place.pointwise_bins,
+            bounds: self.bounds(end, End::Input).chain(self.bounds(end, End::Output)).chain(halved).collect(),
+            skipped: skipped.sum(),
+            line,
+            fold: (folds && is_outer).then(|| self.fold()),
             chirp: self.chirp(end),
             staged: false,
         }
     }
 
-    fn mirror(&self, end: End) -> Mirror {
+    fn bins(&self) -> Bins {
+        let segment = self.pieces.segment;
+        let mut lens = segment.lens.clone();
+        lens[0] += u64::from(mirrors(self.pieces, self.pass));
+        let (count, natural) =
+            (segment.axes.iter().map(|&dim| lens[dim]).product(), Place::scratch(&lens, 0..lens.len(), 0));
+        let weight = |piece: &Piece| piece.frequency * natural.strides[piece.dim];
+        let earlier: Vec<_> = self.loops.iter().flatten().filter(|piece| piece.pass.is_some()).copied().collect();
+        let counted = self.form(|piece| earlier.iter().position(|it| it == piece).map(|at| product(&earlier[..at])));
+        Bins {
+            count,
+            row: self.form(|piece| (piece.pass.is_some() && piece.dim > 0).then(|| weight(piece))),
+            along: self.form(|piece| (piece.dim == 0).then_some(piece.frequency)),
+            transform: self.form(|piece| piece.pass.is_none().then(|| weight(piece) / count)),
+            earlier: (earlier.iter().map(|piece| (piece.len, weight(piece))).collect(), counted),
+        }
+    }
+
+    fn mirror(&self) -> Mirror {
         let segment = self.pieces.segment;
         let axis = |&dim: &usize| {
             let low = self.loops.iter().position(|it| it.first().is_some_and(|piece| piece.dim == dim));
@@ -217,7 +287,7 @@ impl<'a> Writer<'a> {
         };
         let axes: Vec<_> = segment.axes.iter().map(axis).collect();
         let halved_loop = axes.iter().max_by_key(|axis| axis.low_len).and_then(|axis| axis.low);
-        Mirror { end, axes, pairs: segment.lens[0], stride: segment.place(end).strides[0], halved_loop }
+        Mirror { end: mirrored_end(self.pieces, self.pass), axes, pairs: segment.lens[0], halved_loop }
     }
 
     fn pass(&self) -> Pass {
@@ -225,7 +295,7 @@ impl<'a> Writer<'a> {
         if parts.is_empty() {
             parts.push(Part { len: 1, method: Method::Forward, rest: Range { index: Form::default(), len: 1 } });
         }
-        let mirror = self.mirrored_end.map(|end| self.mirror(end));
+        let mirror = mirrors(self.pieces, self.pass).then(|| self.mirror());
         let mut loops: Vec<_> = self.loops.iter().map(|pieces| product(pieces)).collect();
         if let Some(at) = mirror.as_ref().and_then(|mirror| mirror.halved_loop) {
             loops[at] = loops[at] / 2 + 1;
@@ -244,6 +314,7 @@ impl<'a> Writer<'a> {
             load,
             store,
             mirror,
+            bins: self.pieces.is_middle(self.pass).then(|| self.bins()),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! A cut's factors as the digits of each index, and the place where the data rests between passes.
 //!
 //! The first pass moves every digit to where its frequency will belong. Later passes thus work in place,
-//! and no pass only transposes. A padded axis is never reordered, since the way back undoes the way there.
+//! and no pass only transposes. A convolution is never reordered, since the way back undoes the way there.
 
 use super::cut::Cut;
 use super::lengths::rough_part;
 use super::place::Place;
-use super::segment::{Overlap, Segment, Spectrum};
+use super::segment::{Course, Overlap, Segment, Spectrum};
 use crate::pass::Storage;
 use crate::problem::End;
 
@@ -37,12 +37,12 @@ pub struct Pieces<'a> {
 impl<'a> Pieces<'a> {
     /// Gives nothing if the cut does not transform the segment, or would destroy input that is still needed.
     pub fn new(segment: &'a Segment, cut: Cut) -> Option<Self> {
-        let mut pieces = Self { segment, cut, all: Vec::new(), work: segment.target.clone(), scratch: 0 };
+        let mut pieces = Self { segment, cut, all: Vec::new(), work: segment.target.unfinished(), scratch: 0 };
         pieces.check_factors()?;
         let lens = (0..segment.lens.len()).map(|dim| pieces.add_dimension(dim)).collect::<Option<Vec<_>>>()?;
         let is_safe = pieces.keeps_to_itself(|piece| pieces.holds(0, piece));
         let fits_target =
-            segment.target.reusable && !segment.padded && !matches!(segment.spectrum, Spectrum::Folded(_));
+            segment.target.reusable && !segment.is_padded() && !matches!(segment.spectrum, Spectrum::Folded(_));
         if pieces.cut.passes.len() == 1 {
             return is_safe.then_some(pieces);
         }
@@ -58,20 +58,23 @@ impl<'a> Pieces<'a> {
         let is_valid = |at: usize| {
             let factors = &passes[at];
             let distinct = (0..factors.len()).all(|at| factors[..at].iter().all(|it| it.axis != factors[at].axis));
-            let may_convolve = factors.len() == 1 && !segment.padded && !(*carries && at == 0);
+            let may_convolve = factors.len() == 1 && !segment.turns_back() && !(*carries && at == 0);
             let copies_at = usize::from(segment.spectrum != Spectrum::Folded(End::Input)) * (passes.len() - 1);
             let may_copy =
                 at == copies_at || segment.axes.is_empty() || !matches!(segment.spectrum, Spectrum::Folded(_));
             let known = factors.iter().all(|it| segment.axes.contains(&it.axis) && (2..1 << 20).contains(&it.len));
             let smooth = || factors.iter().all(|it| rough_part(it.len, segment.precision) == 1);
-            distinct && known && (may_convolve || smooth()) && (!factors.is_empty() || may_copy && !segment.padded)
+            distinct && known && (may_convolve || smooth()) && (!factors.is_empty() || may_copy && !segment.is_padded())
         };
-        let turns_back = passes.len() % 2 == 1 && passes.len() > 1 && passes.iter().eq(passes.iter().rev());
+        let turns_back = passes.len() % 2 == 1
+            && (passes.len() > 1 || !segment.is_padded())
+            && !passes[passes.len() / 2].is_empty()
+            && passes.iter().eq(passes.iter().rev());
         // A tile that only carries would have no phase that moves it.
         let can_carry = passes.first().is_some_and(|factors| !factors.is_empty())
-            && !segment.padded
+            && !segment.turns_back()
             && matches!(segment.spectrum, Spectrum::Whole | Spectrum::Mirrored(End::Output));
-        let is_whole = !passes.is_empty() && (turns_back || !segment.padded) && (can_carry || !carries);
+        let is_whole = !passes.is_empty() && (turns_back || !segment.turns_back()) && (can_carry || !carries);
         (is_whole && (0..passes.len()).all(is_valid)).then_some(())
     }
 
@@ -95,16 +98,18 @@ impl<'a> Pieces<'a> {
         let factors: Vec<_> = factors.collect();
         let total = factors.iter().try_fold(1u64, |total, &(_, len)| total.checked_mul(len))?;
         let least = segment.least_padded_len(dim);
-        (if segment.padded { (least..2 * least).contains(&total) } else { total == len }).then_some(())?;
+        (if segment.is_padded() { (least..2 * least).contains(&total) } else { total == len }).then_some(())?;
         let halved = match segment.spectrum {
-            Spectrum::Folded(end) if !segment.padded => Some(if end == End::Output { 0 } else { factors.len() - 1 }),
+            Spectrum::Folded(end) if !segment.is_padded() => {
+                Some(if end == End::Output { 0 } else { factors.len() - 1 })
+            }
             _ => None,
         };
         let (mut frequency, mut room) = (1, 1);
         for (at, &(pass, len)) in factors.iter().enumerate() {
             let (time, kept) = (total / frequency / len, if halved == Some(at) { len / 2 + 1 } else { len });
             (time == 1 || rough_part(len, segment.precision) == 1).then_some(())?;
-            let resting = if segment.padded { time } else { room };
+            let resting = if segment.turns_back() { time } else { room };
             self.all.push(Piece { dim, len, kept, time, frequency, resting, pass: Some(pass) });
             (frequency, room) = (frequency * len, room * kept);
         }
@@ -117,7 +122,12 @@ impl<'a> Pieces<'a> {
 
     /// The pass that this one undoes, or else itself.
     pub fn forward_pass(&self, pass: usize) -> usize {
-        if self.segment.padded { pass.min(self.last_pass() - pass) } else { pass }
+        if self.segment.turns_back() { pass.min(self.last_pass() - pass) } else { pass }
+    }
+
+    /// Whether a pass takes the problem's pointwise step.
+    pub fn is_middle(&self, pass: usize) -> bool {
+        matches!(self.segment.course, Course::Convolved { .. }) && 2 * pass == self.last_pass()
     }
 
     pub fn transforms(&self, pass: usize, piece: &Piece) -> bool {
@@ -130,7 +140,7 @@ impl<'a> Pieces<'a> {
 
     /// A piece's weight in its dimension's index, in the segment's source or target.
     pub fn weight(&self, piece: &Piece, end: End) -> u64 {
-        if end == End::Input || self.segment.padded { piece.time } else { piece.frequency }
+        if end == End::Input || self.segment.turns_back() { piece.time } else { piece.frequency }
     }
 
     /// Whether the points that differ only in the pieces `inside` can go from source to target
@@ -138,8 +148,11 @@ impl<'a> Pieces<'a> {
     pub fn keeps_to_itself(&self, inside: impl Fn(&Piece) -> bool) -> bool {
         let segment = self.segment;
         let Segment { source, target, .. } = segment;
-        if segment.overlap != Overlap::SameBuffer {
-            return segment.overlap == Overlap::Apart;
+        match segment.overlap {
+            Overlap::Apart => return true,
+            Overlap::Unknown => return false,
+            Overlap::SameLines => return self.all.iter().all(|piece| piece.dim > 0 || inside(piece)),
+            Overlap::SameBuffer => {}
         }
         let stride = |dim: usize, end| segment.place(end).strides[dim] * segment.place(end).reals_per_step();
         let moves = |dim: usize| stride(dim, End::Input) != stride(dim, End::Output);

@@ -86,9 +86,10 @@ impl Chain {
         let part = &pass.parts[0];
         let used = match &access.chirp {
             Some((window, _)) => window.len as f64 / (part.len * part.rest.len) as f64,
-            None if access.window.is_some() || access.fold.as_ref().is_some_and(|it| it.residue.0.is_empty()) => 0.5,
+            None if access.fold.as_ref().is_some_and(|it| it.residue.0.is_empty()) => 0.5,
             None => 1.0,
         };
+        let used = access.bounds.iter().fold(used, |used, bound| used * bound.window.len as f64 / bound.whole as f64);
         let element_bytes = reals * access.format.real_bytes(precision);
         let span_bytes = span * element_bytes as f64;
         Self {
@@ -149,7 +150,7 @@ impl Chain {
             && finer.next().is_none()
             && whole(access.offset)
             && pass.sides() == 1
-            && access.window.is_none()
+            && access.bounds.is_empty()
     }
 
     pub fn gains_by_staging(&self, pass: &Pass) -> bool {

@@ -80,6 +80,17 @@ impl Trigonometric {
         }
     }
 
+    /// The cosine transform of the same type.
+    pub fn cosine(self) -> Self {
+        match self {
+            Self::Dst1 => Self::Dct1,
+            Self::Dst2 => Self::Dct2,
+            Self::Dst3 => Self::Dct3,
+            Self::Dst4 => Self::Dct4,
+            own => own,
+        }
+    }
+
     /// The length of the symmetric signal that `len` points stand for.
     pub fn period(self, len: u64) -> u64 {
         match self {

@@ -7,7 +7,7 @@ use super::{TileCost, Workload};
 use crate::pass::{LINE_BYTES, Pass};
 use crate::plan::budget::{Budget, least_cells};
 use crate::plan::traffic::{Traffic, WARP};
-use crate::problem::Precision;
+use crate::problem::{End, Precision};
 
 const HERTZ: f64 = 1.75e9;
 
@@ -36,7 +36,8 @@ pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budg
         cost.waits += MODEL.phase_latency + turns * latency;
     });
     // A work-item has only so many loads under way.
-    let staging = if pass.load.staged { MODEL.staged_loads[usize::from(pass.mirror.is_some())] } else { 1.0 };
+    let staging =
+        if pass.load.staged { MODEL.staged_loads[usize::from(pass.mirror_at(End::Input).is_some())] } else { 1.0 };
     cost.load_waits =
         staging * MODEL.load_latency * points.div_ceil(u64::from(threads) * pass.largest_radix().max(8)) as f64;
     for (end, weight) in traffic.iter().zip(MODEL.line_access) {

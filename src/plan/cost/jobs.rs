@@ -52,7 +52,7 @@ pub fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
             job.table_loads = if roots > ONE_LEVEL_ROOTS { 2.0 * rows } else { rows };
             job.arithmetic += 4.0 * (2.0 * (points - 1.0 - rows) + job.table_loads);
         }
-        let is_filter = convolves && rank + 1 == count;
+        let is_filter = convolves && rank + 1 == count && pass.middle_phase().is_none();
         if is_filter {
             job.arithmetic *= 2.0;
         }
@@ -74,7 +74,7 @@ pub fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
     }
     let is_rader = pass.parts[0].method == Method::Rader;
     let staged = usize::from(pass.load.staged) + usize::from(pass.store.staged);
-    for _ in usize::from(pass.mirror.is_some())..staged {
+    for _ in usize::from(pass.mirror.is_some())..staged + usize::from(pass.middle_phase().is_some()) {
         let (table_loads, local_accesses) = if is_rader { (0.5, MODEL.scattered_accesses) } else { (0.0, 2.0) };
         visit(Job { points: 1, other: MODEL.transfer_overhead, local_accesses, table_loads, ..Job::default() });
     }
