@@ -2,35 +2,67 @@
 #![allow(unsafe_code)]
 
 use crate::measure::{Arena, GRAIN, OpenClArena, Pace, Workload};
+use crate::session::Session;
 use anyhow::{Context, Result, anyhow, ensure};
 use morphofft::End;
 use opencl3::kernel::Kernel;
 use opencl3::memory::ClMem;
 use opencl3::program::Program;
+use opencl3::types::cl_mem;
 use std::ptr::{null, null_mut};
 
 const SOURCE: &str = "__kernel void copy(__global const uint4* from, __global uint4* to) { to[get_global_id(0)] = from[get_global_id(0)]; }";
 const ITEM_BYTES: usize = 16;
 
-pub struct CopyKernel<'a> {
-    pub arena: &'a OpenClArena<'a>,
+/// A kernel of two buffers, whose launches cost no more than a library's.
+pub struct Launcher<'a> {
+    session: &'a Session,
     kernel: Kernel,
     group_size: usize,
 }
 
+impl<'a> Launcher<'a> {
+    /// # Safety
+    /// The buffers must outlive the launcher, and hold all that its launches touch.
+    pub unsafe fn new(
+        session: &'a Session,
+        name: &str,
+        source: &str,
+        options: &str,
+        buffers: [cl_mem; 2],
+    ) -> Result<Self> {
+        let program = Program::create_and_build_from_source(&session.context, source, options)
+            .map_err(|log| anyhow!("the {name} kernel did not compile: {log}"))?;
+        let kernel = Kernel::create(&program, name)?;
+        // SAFETY: both arguments are buffers.
+        (0..).zip(&buffers).try_for_each(|(index, buffer)| unsafe { kernel.set_arg(index, buffer) })?;
+        let group_size = 1 << kernel.get_work_group_size(session.listed.device.id())?.min(GRAIN / ITEM_BYTES).ilog2();
+        Ok(Self { session, kernel, group_size })
+    }
+
+    /// `items` must be a multiple of 256.
+    pub fn launch(&self, items: usize) -> Result<()> {
+        let (queue, kernel) = (self.session.queue.get(), self.kernel.get());
+        // opencl3's own call always makes an event, which would slow the shortest launches.
+        let opencl = cl3::load_library().as_ref().ok().context("OpenCL is not loaded")?;
+        let status =
+            opencl.clEnqueueNDRangeKernel(queue, kernel, 1, null(), &items, &self.group_size, 0, null(), null_mut());
+        ensure!(status == Some(0), "a kernel did not launch: status {status:?}");
+        Ok(())
+    }
+}
+
+pub struct CopyKernel<'a> {
+    pub arena: &'a OpenClArena<'a>,
+    launcher: Launcher<'a>,
+}
+
 impl<'a> CopyKernel<'a> {
     pub fn new(arena: &'a OpenClArena) -> Result<Self> {
-        let program = Program::create_and_build_from_source(&arena.session.context, SOURCE, "")
-            .map_err(|log| anyhow!("the copy kernel did not compile: {log}"))?;
-        let kernel = Kernel::create(&program, "copy")?;
-        // SAFETY: both arguments are buffers, which the borrowed arena keeps alive.
-        unsafe {
-            kernel.set_arg(0, &arena.input.get())?;
-            kernel.set_arg(1, &arena.output.get())?;
-        }
-        let group_size =
-            1 << kernel.get_work_group_size(arena.session.listed.device.id())?.min(GRAIN / ITEM_BYTES).ilog2();
-        Ok(Self { arena, kernel, group_size })
+        // SAFETY: the borrowed arena keeps the buffers alive, and they hold whole grains of any workload.
+        let launcher =
+            unsafe { Launcher::new(arena.session, "copy", SOURCE, "", [arena.input.get(), arena.output.get()]) }?;
+        Ok(Self { arena, launcher })
     }
 
     /// Times the copy of a workload's input, which is the start of `signal`, and checks it.
@@ -43,25 +75,7 @@ impl<'a> CopyKernel<'a> {
     }
 
     pub fn seconds(&self, workload: &Workload, pace: Pace) -> Result<f64> {
-        let bytes = copied_bytes(workload);
-        let (queue, kernel, items) = (self.arena.session.queue.get(), self.kernel.get(), bytes / ITEM_BYTES);
-        // opencl3's own call always makes an event, which would slow the shortest copies.
-        let opencl = cl3::load_library().as_ref().ok().context("OpenCL is not loaded")?;
-        let launch = || {
-            let status = opencl.clEnqueueNDRangeKernel(
-                queue,
-                kernel,
-                1,
-                null(),
-                &items,
-                &self.group_size,
-                0,
-                null(),
-                null_mut(),
-            );
-            ensure!(status == Some(0), "the copy kernel did not launch: status {status:?}");
-            Ok(())
-        };
+        let launch = || self.launcher.launch(copied_bytes(workload) / ITEM_BYTES);
         self.arena.reset(workload)?;
         pace.seconds_per_call(&launch, &|| self.arena.finish())
     }

@@ -12,6 +12,18 @@ pub fn listed(device: DeviceKind) -> impl Iterator<Item = Case> {
     rows.map(|row| row.replace('\t', ":").parse().expect("the list holds valid cases"))
 }
 
+/// The benchmark's convolutions.
+pub fn convolutions() -> impl Iterator<Item = Case> {
+    const ROWS: [&str; 5] = [
+        "c2c:f32:4096:8192:product",
+        "c2c:f32:65536:512:product",
+        "c2c:f32:1048576:32:product",
+        "c2c:f32:1024x1024:32:product",
+        "r2r:f64:4194304:1:square",
+    ];
+    ROWS.iter().map(|row| row.parse().expect("the list holds valid cases"))
+}
+
 /// Whether a length has no prime factor above `largest`.
 pub fn is_smooth(mut len: u64, largest: u64) -> bool {
     while let Some(factor) = (2..=largest).find(|&factor| len.is_multiple_of(factor)) {

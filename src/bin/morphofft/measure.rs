@@ -60,7 +60,12 @@ impl Workload {
             !(case.has(Flag::InPlace) && case.has_windows()),
             "{case} cannot be timed: windows leave gaps in place"
         );
-        Ok(Self { case: case.clone(), trial: case.trial() })
+        let mut trial = case.trial();
+        if case.kind == Kind::Real && trial.problem.operation.needs_filter() {
+            // A random spectrum is not that of real data, and most libraries' c2r is wrong on anything else.
+            trial.taps.get_or_insert_with(|| case.lengths.clone());
+        }
+        Ok(Self { case: case.clone(), trial })
     }
 
     pub fn precision(&self) -> Precision {
@@ -76,7 +81,9 @@ impl Workload {
     }
 
     pub fn buffer_bytes(&self) -> usize {
-        self.bytes(End::Input).max(self.bytes(End::Output)).next_multiple_of(GRAIN)
+        // A row of reals may have to make room for its bins.
+        let spare = if self.case.kind == Kind::Real { self.precision().complex_bytes() as usize } else { 0 };
+        (self.bytes(End::Input).max(self.bytes(End::Output)) + spare).next_multiple_of(GRAIN)
     }
 }
 
@@ -103,7 +110,7 @@ impl Signals {
 
     pub fn of(&self, workload: &Workload) -> Cow<'_, [u8]> {
         let mut signal = Cow::from(&self.whole(workload.precision())[..workload.buffer_bytes()]);
-        if workload.case.kind == Kind::ComplexToReal {
+        if workload.case.kind == Kind::ComplexToReal && workload.case.has_classic_shape() {
             make_hermitian(signal.to_mut(), &workload.case);
         }
         signal

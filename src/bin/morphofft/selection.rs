@@ -19,6 +19,9 @@ pub struct Selection {
     /// Time the built-in list as well as the other cases asked for
     #[arg(long)]
     listed: bool,
+    /// Time the built-in convolutions
+    #[arg(long)]
+    convolutions: bool,
     /// Run every case in place
     #[arg(long)]
     in_place: bool,
@@ -30,6 +33,7 @@ pub struct Selection {
 impl Selection {
     pub fn workloads(&self, device: DeviceKind) -> Result<Vec<Workload>> {
         let mut cases = self.cases.clone();
+        cases.extend(draw::convolutions().filter(|_| self.convolutions));
         if self.listed || (cases.is_empty() && self.random.is_none()) {
             cases.extend(draw::listed(device));
         }

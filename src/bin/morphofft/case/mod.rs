@@ -102,6 +102,11 @@ impl Case {
         self.windows.iter().any(|windows| !windows.is_empty())
     }
 
+    /// Whether the vendors' interfaces can describe the data.
+    pub fn has_classic_shape(&self) -> bool {
+        self.lengths.len() <= 3 && self.outer_loops.is_empty() && !self.has_windows()
+    }
+
     pub fn is_real(&self, end: End) -> bool {
         self.kind == Kind::Real
             || self.kind == if end == End::Input { Kind::RealToComplex } else { Kind::ComplexToReal }

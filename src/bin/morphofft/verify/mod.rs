@@ -4,7 +4,7 @@ pub mod accuracy;
 pub mod callbacks;
 pub mod data;
 pub mod harness;
-mod operations;
+pub mod operations;
 pub mod pointwise;
 pub mod reference;
 

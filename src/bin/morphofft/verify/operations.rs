@@ -13,7 +13,7 @@ type Array<T> = Vec<Complex<T>>;
 /// The whole of a trial's output, from the whole of its input.
 pub fn apply<T: Wide>(trial: &Trial, input: Array<T>) -> Array<T> {
     let problem = &trial.problem;
-    let lengths: Vec<_> = problem.axes.iter().map(|axis| axis.len as usize).collect();
+    let lengths = lengths(problem);
     let [real_input, real_output] = [&problem.input, &problem.output].map(|side| side.layout == Layout::Real);
     let mut output = match &problem.operation {
         Operation::Fourier if real_output || (!real_input && trial.direction == Direction::Backward) => {
@@ -22,7 +22,7 @@ pub fn apply<T: Wide>(trial: &Trial, input: Array<T>) -> Array<T> {
         Operation::Fourier => to_bins(input, &lengths, real_input),
         Operation::Convolution(step) => {
             let mut spectrum = to_bins(input, &lengths, real_input);
-            apply_step(trial, step, &mut spectrum, &lengths);
+            apply_step(trial, step, &mut spectrum);
             to_points(spectrum, &lengths, real_output)
         }
         Operation::Trigonometric(kinds) => kinds.iter().enumerate().fold(input, |data, (axis, &kind)| {
@@ -31,6 +31,10 @@ pub fn apply<T: Wide>(trial: &Trial, input: Array<T>) -> Array<T> {
     };
     output.par_iter_mut().for_each(|value| *value = times(*value, trial.scale));
     output
+}
+
+fn lengths(problem: &Problem) -> Vec<usize> {
+    problem.axes.iter().map(|axis| axis.len as usize).collect()
 }
 
 /// Each axis of a side: its whole length, and the part that is stored.
@@ -104,19 +108,24 @@ fn to_points<T: Wide>(mut bins: Array<T>, lengths: &[usize], is_real: bool) -> A
     points
 }
 
-fn apply_step<T: Wide>(trial: &Trial, step: &Pointwise, spectra: &mut [Complex<T>], lengths: &[usize]) {
+/// The spectrum of a trial's filter.
+pub fn filter<T: Wide>(trial: &Trial) -> Array<T> {
     let (problem, table) = (&trial.problem, Table::new(trial));
-    let transformed_taps = trial.taps.as_ref().map(|taps| {
-        let frames: Vec<_> = lengths.iter().zip(taps).map(|(&whole, &len)| (whole, Window { start: 0, len })).collect();
-        let taps = tabulate(taps.iter().product::<u64>() as usize, |tap| table.get::<T>(tap));
-        to_bins(embed(taps, &frames), lengths, problem.input.layout == Layout::Real)
-    });
-    let filter = |bin: usize| transformed_taps.as_ref().map_or_else(|| table.get(bin), |bins| bins[bin]);
+    let Some(taps) = &trial.taps else { return tabulate(bins(problem), |bin| table.get(bin)) };
+    let lengths = lengths(problem);
+    let frames: Vec<_> = lengths.iter().zip(taps).map(|(&whole, &len)| (whole, Window { start: 0, len })).collect();
+    let taps = tabulate(taps.iter().product::<u64>() as usize, |tap| table.get(tap));
+    to_bins(embed(taps, &frames), &lengths, problem.input.layout == Layout::Real)
+}
+
+fn apply_step<T: Wide>(trial: &Trial, step: &Pointwise, spectra: &mut [Complex<T>]) {
+    let (problem, table) = (&trial.problem, Table::new(trial));
+    let filter = if problem.operation.needs_filter() { filter::<T>(trial) } else { Vec::new() };
     let (bins, called) = (bins(problem), table.called(problem));
     spectra.par_iter_mut().enumerate().for_each(|(index, value)| {
         *value = match step {
-            Pointwise::Product => *value * filter(index % bins),
-            Pointwise::Correlation => *value * filter(index % bins).conj(),
+            Pointwise::Product => *value * filter[index % bins],
+            Pointwise::Correlation => *value * filter[index % bins].conj(),
             Pointwise::Square => *value * *value,
             Pointwise::Callback(_) => called(*value, index % bins, index / bins),
         }

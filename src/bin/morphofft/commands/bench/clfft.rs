@@ -1,7 +1,9 @@
 //! Drives any library with clFFT's interface. Morpho FFT is called exactly as its peers are.
 #![allow(unsafe_code)]
 
+use super::convolution::{self, Address};
 use super::library::{Identity, Library, Planned, Shared, c_functions, file_of, sign};
+use super::multiply::OpenClWorkbench;
 use crate::case::Kind;
 use crate::measure::{Arena, OpenClArena, Workload};
 use anyhow::{Result, ensure};
@@ -33,14 +35,14 @@ c_functions!(linked Functions {
     );
 });
 
-const COMPLEX_INTERLEAVED: c_int = 1;
+pub const COMPLEX_INTERLEAVED: c_int = 1;
 const HERMITIAN_INTERLEAVED: c_int = 3;
-const REAL: c_int = 5;
+pub const REAL: c_int = 5;
 
 pub struct ClFft<'a> {
     functions: Functions,
     identity: Identity,
-    arena: &'a OpenClArena<'a>,
+    pub arena: &'a OpenClArena<'a>,
 }
 
 impl<'a> ClFft<'a> {
@@ -86,48 +88,79 @@ impl Library for ClFft<'_> {
     }
 
     fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
+        let buffers = [&self.arena.input, &self.arena.output].map(|buffer| buffer.get() as Address);
+        let workbench = Box::new(OpenClWorkbench::new(self.arena.session));
+        convolution::plan(workload, buffers, workbench, |workload, buffers| self.transform(workload, buffers))
+    }
+}
+
+impl ClFft<'_> {
+    fn transform(&self, workload: &Workload, buffers: [Address; 2]) -> Result<Box<dyn Planned + '_>> {
         let (functions, session, problem) = (&self.functions, self.arena.session, &workload.trial.problem);
         let per_axis =
             |field: fn(&morphofft::Axis) -> u64| problem.axes.iter().map(|axis| field(axis) as usize).collect();
         let [lengths, input_strides, output_strides]: [Vec<_>; 3] =
             [per_axis(|axis| axis.len), per_axis(|axis| axis.input_stride), per_axis(|axis| axis.output_stride)];
         let (rank, batch) = (lengths.len() as c_int, problem.loops[0]);
-        let (input, output) = match workload.case.kind {
-            Kind::Complex => (COMPLEX_INTERLEAVED, COMPLEX_INTERLEAVED),
-            Kind::RealToComplex => (REAL, HERMITIAN_INTERLEAVED),
-            Kind::ComplexToReal => (HERMITIAN_INTERLEAVED, REAL),
-            Kind::Real => anyhow::bail!("clFFT has no transform between reals"),
-        };
-        let direction = sign(workload);
         let mut handle = 0;
         // SAFETY: the context and queue are live, and each array has `rank` entries.
         unsafe {
             functions.create(&mut handle, session.context.get(), rank, lengths.as_ptr())?;
-            let plan = Plan { library: self, handle, direction };
-            functions.precision(handle, if problem.precision == Precision::Single { 1 } else { 2 })?;
-            functions.layout(handle, input, output)?;
-            functions.location(handle, if problem.in_place { 1 } else { 2 })?;
+            let plan = Plan::new(self, handle, workload, buffers.map(|it| it as cl_mem))?;
             functions.batch(handle, batch.len as usize)?;
             functions.input_strides(handle, rank, input_strides.as_ptr())?;
             functions.output_strides(handle, rank, output_strides.as_ptr())?;
             functions.distances(handle, batch.input_stride as usize, batch.output_stride as usize)?;
-            functions.scale(handle, direction, 1.0)?;
-            functions.bake(handle, 1, &session.queue.get(), null(), null_mut())?;
-            Ok(Box::new(plan))
+            functions.scale(handle, sign(workload), 1.0)?;
+            plan.bake()
         }
     }
 }
 
-struct Plan<'a> {
+pub struct Plan<'a> {
     library: &'a ClFft<'a>,
     handle: usize,
     direction: c_int,
+    buffers: [cl_mem; 2],
+}
+
+impl<'a> Plan<'a> {
+    /// Takes over a new plan, and sets its precision, layouts and placement.
+    ///
+    /// # Safety
+    /// The handle must be a live one of this library.
+    pub unsafe fn new(library: &'a ClFft, handle: usize, workload: &Workload, buffers: [cl_mem; 2]) -> Result<Self> {
+        let (plan, functions) = (Self { library, handle, direction: sign(workload), buffers }, &library.functions);
+        let (input, output) = match workload.case.kind {
+            Kind::Complex => (COMPLEX_INTERLEAVED, COMPLEX_INTERLEAVED),
+            Kind::RealToComplex => (REAL, HERMITIAN_INTERLEAVED),
+            Kind::ComplexToReal => (HERMITIAN_INTERLEAVED, REAL),
+            Kind::Real => (REAL, REAL),
+        };
+        // SAFETY: the caller vouches for the handle.
+        unsafe {
+            functions.precision(handle, if workload.precision() == Precision::Single { 1 } else { 2 })?;
+            // Only the call that chooses an operation between reals can set these layouts.
+            if input != REAL || output != REAL {
+                functions.layout(handle, input, output)?;
+            }
+            functions.location(handle, if workload.in_place() { 1 } else { 2 })?;
+        }
+        Ok(plan)
+    }
+
+    pub fn bake(self) -> Result<Box<dyn Planned + 'a>> {
+        let ClFft { functions, arena, .. } = self.library;
+        // SAFETY: the plan and the queue are live.
+        unsafe { functions.bake(self.handle, 1, &arena.session.queue.get(), null(), null_mut()) }?;
+        Ok(Box::new(self))
+    }
 }
 
 impl Planned for Plan<'_> {
     fn enqueue(&self) -> Result<()> {
         let ClFft { functions, arena, .. } = self.library;
-        let (queue, input, output) = (arena.session.queue.get(), arena.input.get(), arena.output.get());
+        let (queue, [input, output]) = (arena.session.queue.get(), self.buffers);
         // SAFETY: the handles are live, and the arena's buffers are large enough for every workload.
         unsafe {
             functions.enqueue(

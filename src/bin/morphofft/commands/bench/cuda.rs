@@ -7,9 +7,10 @@ use crate::session::Listed;
 use crate::verify::data::POISON;
 use anyhow::{Context, Result};
 use morphofft::End;
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{CStr, c_char, c_int, c_void};
 
 pub type DevicePointer = u64;
+pub type Handle = *mut c_void;
 
 c_functions!(Driver {
     init = cuInit(flags: u32);
@@ -25,13 +26,21 @@ c_functions!(Driver {
     download = cuMemcpyDtoH_v2(to: *mut u8, from: DevicePointer, bytes: usize);
     copy = cuMemcpyDtoD_v2(to: DevicePointer, from: DevicePointer, bytes: usize);
     fill = cuMemsetD8_v2(to: DevicePointer, byte: u8, bytes: usize);
+    free = cuMemFree_v2(pointer: DevicePointer);
+    load_module = cuModuleLoadData(module: *mut Handle, image: *const c_char);
+    unload_module = cuModuleUnload(module: Handle);
+    function = cuModuleGetFunction(function: *mut Handle, module: Handle, name: *const c_char);
+    launch = cuLaunchKernel(
+        function: Handle, blocks_x: u32, blocks_y: u32, blocks_z: u32, threads_x: u32, threads_y: u32, threads_z: u32,
+        shared_bytes: u32, stream: Handle, arguments: *const *const DevicePointer, extra: *mut Handle
+    );
 });
 
 const PCI_BUS_ATTRIBUTE: c_int = 33;
 
 /// Its context and memory last until the process ends.
 pub struct CudaArena {
-    driver: Driver,
+    pub driver: Driver,
     context: *mut c_void,
     pub input: DevicePointer,
     pub output: DevicePointer,

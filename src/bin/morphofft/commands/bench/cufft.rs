@@ -1,8 +1,10 @@
 //! Drives a library with cuFFT's interface.
 #![allow(unsafe_code)]
 
+use super::convolution::{self, Address, Workbench};
 use super::cuda::{CudaArena, DevicePointer};
 use super::library::{Identity, Library, Planned, Shared, c_functions, file_of, sign};
+use super::multiply::{CudaWorkbench, OpenClWorkbench};
 use crate::case::Kind;
 use crate::measure::{Arena, OpenClArena, Workload};
 use anyhow::Result;
@@ -105,6 +107,18 @@ impl Library for CuFft<'_> {
     }
 
     fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
+        let workbench: Box<dyn Workbench> = match self.home {
+            Home::Cuda(arena) => Box::new(CudaWorkbench::new(arena)),
+            Home::OpenCl(arena, _) => Box::new(OpenClWorkbench::new(arena.session)),
+        };
+        convolution::plan(workload, self.home.buffers(), workbench, |workload, buffers| {
+            self.transform(workload, buffers)
+        })
+    }
+}
+
+impl CuFft<'_> {
+    fn transform(&self, workload: &Workload, [input, output]: [Address; 2]) -> Result<Box<dyn Planned + '_>> {
         let case = &workload.case;
         let kind = match (case.kind, case.precision) {
             (Kind::Complex, Precision::Single) => Type::C2c,
@@ -118,8 +132,6 @@ impl Library for CuFft<'_> {
         let mut slowest_first: Vec<_> = case.lengths.iter().rev().map(|&len| len as i64).collect();
         let (rank, lengths) = (slowest_first.len() as c_int, slowest_first.as_mut_ptr());
         let direction = sign(workload);
-        let [input, apart] = self.home.buffers();
-        let output = if workload.in_place() { input } else { apart };
         let mut handle = 0;
         self.home.make_current()?;
         // SAFETY: `lengths` has `rank` entries. With no embeds the data is packed, and padded in place as ours is.

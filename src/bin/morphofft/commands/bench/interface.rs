@@ -1,11 +1,13 @@
 //! The C interfaces through which Morpho FFT can be timed.
 
-use crate::case::{Case, Kind, Task};
+use crate::case::{Case, Kind, Step, Task};
 use clap::ValueEnum;
 use morphofft::Precision;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Interface {
+    /// morphofft.h
+    Native,
     /// clFFT's
     Clfft,
     /// cuFFT's, on CUDA; needs the installed libraries
@@ -22,8 +24,10 @@ impl Interface {
     }
 
     pub fn expresses(self, case: &Case) -> bool {
-        let is_classic = case.task == Task::Fourier && !case.has_windows() && case.outer_loops.is_empty();
+        if self == Self::Native {
+            return !matches!(case.task, Task::Convolution { step: Step::Callback, .. });
+        }
         let suits_apple = case.kind == Kind::Complex && case.precision == Precision::Single;
-        is_classic && case.lengths.len() <= 3 && (self != Self::Apple || suits_apple)
+        case.task == Task::Fourier && case.has_classic_shape() && (self != Self::Apple || suits_apple)
     }
 }

@@ -91,18 +91,19 @@ pub fn file_of(code: *const ()) -> Result<String> {
 /// and each becomes an unsafe method that turns its status into a `Result`.
 macro_rules! c_functions {
     ($table:ident { $($method:ident = $symbol:ident($($argument:ident: $type:ty),*);)* }) => {
-        struct $table {
+        pub struct $table {
             $($method: unsafe extern "C" fn($($type),*) -> std::ffi::c_int,)*
         }
 
         impl $table {
+            #[allow(dead_code, reason = "some tables are only ever linked")]
             fn load(library: $crate::commands::bench::library::Shared) -> anyhow::Result<Self> {
                 // SAFETY: the types are those of the library's documented interface.
                 Ok(unsafe { Self { $($method: library.function(stringify!($symbol))?,)* } })
             }
 
             $(#[allow(clippy::too_many_arguments)]
-            unsafe fn $method(&self, $($argument: $type),*) -> anyhow::Result<()> {
+            pub unsafe fn $method(&self, $($argument: $type),*) -> anyhow::Result<()> {
                 // SAFETY: the caller keeps the C function's rules.
                 let status = unsafe { (self.$method)($($argument),*) };
                 $crate::commands::bench::library::succeed(stringify!($symbol), status)

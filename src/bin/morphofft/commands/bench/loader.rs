@@ -6,6 +6,7 @@ use super::cuda::CudaArena;
 use super::cufft::CuFft;
 use super::interface::Interface;
 use super::library::{Library, Shared};
+use super::native::Native;
 use crate::installed;
 use crate::measure::{OpenClArena, Signals};
 use anyhow::{Result, bail};
@@ -28,7 +29,7 @@ impl<'a> Loader<'a> {
         // The peers are opened first, or the loader could answer a vendor's soname with our library.
         let peers: Vec<_> = peers.iter().map(|path| self.peer(path)).collect();
         let name = |interface: Interface| match interfaces {
-            [Interface::Clfft] => "Morpho".into(),
+            [Interface::Clfft | Interface::Native] => "Morpho".into(),
             _ => format!("Morpho {}", interface.name()),
         };
         interfaces.iter().map(|&interface| self.ours(interface, name(interface))).chain(peers).collect()
@@ -37,6 +38,7 @@ impl<'a> Loader<'a> {
     fn ours(&self, interface: Interface, name: String) -> Result<Box<dyn Library + '_>> {
         let cufft = || Shared::open(installed::library(installed::CUFFT)?.as_os_str());
         Ok(match interface {
+            Interface::Native => Box::new(Native::new(name, self.opencl)?),
             Interface::Clfft => Box::new(ClFft::ours(name, self.opencl)?),
             Interface::Cufft => Box::new(CuFft::on_cuda(cufft()?, name, self.cuda()?)?),
             Interface::CufftOpencl => Box::new(CuFft::on_opencl(cufft()?, name, self.opencl)?),

@@ -2,11 +2,14 @@
 
 mod apple;
 mod clfft;
+mod convolution;
 mod cuda;
 mod cufft;
 mod interface;
 mod library;
 mod loader;
+mod multiply;
+mod native;
 mod report;
 
 use crate::copy::CopyKernel;
@@ -30,8 +33,8 @@ const PEER_TOLERANCE: f64 = 100.0;
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
-    /// Call Morpho FFT through this interface; may be repeated
-    #[arg(long = "interface", value_name = "NAME", default_value = "clfft")]
+    /// Call Morpho FFT through this interface; may be repeated [default: clfft, or native if a case needs it]
+    #[arg(long = "interface", value_name = "NAME")]
     interfaces: Vec<Interface>,
     /// Also time this library, which has clFFT's or cuFFT's interface; may be repeated
     #[arg(long, value_name = "PATH")]
@@ -89,8 +92,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         let cores = std::thread::available_parallelism()?.get();
         rayon::ThreadPoolBuilder::new().num_threads(cores - cores / 4).build_global()?;
     }
-    let interfaces = &arguments.interfaces[..];
-    let workloads = expressible(arguments.selection.workloads(session.listed.kind)?, interfaces)?;
+    let workloads = arguments.selection.workloads(session.listed.kind)?;
+    let interfaces = match &arguments.interfaces[..] {
+        [] if workloads.iter().all(|workload| Interface::Clfft.expresses(&workload.case)) => &[Interface::Clfft],
+        [] => &[Interface::Native],
+        chosen => chosen,
+    };
+    let workloads = expressible(workloads, interfaces)?;
     let signals = Signals::new(&session, &workloads)?;
     let arena = OpenClArena::new(&session, &signals)?;
     let loader = Loader::new(&arena, &signals);
@@ -153,7 +161,10 @@ fn prepare<'a>(library: &'a dyn Library, workload: &Workload) -> Result<Prepared
 impl Bench<'_> {
     fn prepare_all(&self, workload: &Workload, signal: &[u8]) -> (Expected, Vec<Option<Result<Prepared<'_>>>>) {
         let expected = || Expected::new(&workload.trial, &[signal]);
-        let takes_part = |index| self.interfaces.get(index).is_none_or(|it: &Interface| it.expresses(&workload.case));
+        let takes_part = |index: usize| match self.interfaces.get(index) {
+            Some(interface) => interface.expresses(&workload.case),
+            None => convolution::peers_express(&workload.case),
+        };
         let plan = |index: usize| takes_part(index).then(|| prepare(&*self.libraries[index], workload));
         let plans = || (0..self.libraries.len()).map(plan).collect();
         if self.session.listed.kind == DeviceKind::Cpu {

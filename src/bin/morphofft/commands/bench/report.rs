@@ -1,6 +1,6 @@
 //! The benchmark's results as Markdown.
 
-use crate::case::{Case, Kind};
+use crate::case::{Case, Kind, Task};
 use crate::draw::is_smooth;
 
 pub struct Timing {
@@ -130,11 +130,12 @@ fn geometric_mean(values: &[f64]) -> Option<f64> {
 
 type Group = (&'static str, fn(&Row) -> bool);
 
-const GROUPS: [Group; 4] = [
+const GROUPS: [Group; 5] = [
     ("All rows", |_| true),
     ("Roomy: the fastest peer needs two copies' time", Row::is_roomy),
     ("Complex with factors to 13", Row::is_plain_complex),
     ("Real, or with a larger factor", |row| !row.is_plain_complex()),
+    ("Convolutions", |row| matches!(row.case.task, Task::Convolution { .. })),
 ];
 
 pub fn print_summaries(names: &Names, rows: &[Row]) {
@@ -166,7 +167,7 @@ fn print_ratios(name: &str, interface: usize, peers: &[&str], rows: &[Row]) {
     print_heading(titled(&format!("{name}: geometric mean of the ratio (rows)"), &|rival| {
         peers.get(rival).copied().unwrap_or("fastest peer").into()
     }));
-    for (title, includes) in GROUPS {
+    for (title, includes) in GROUPS.into_iter().filter(|(_, includes)| rows.iter().any(includes)) {
         print_cells(titled(title, &|rival| {
             let speedups: Vec<_> =
                 rows.iter().filter(|row| includes(row)).filter_map(|row| speedup(row, rival)).collect();
