@@ -65,6 +65,8 @@ headers:
 
 examples: $(patsubst examples/%.c,target/examples/%,$(wildcard examples/*.c))
 
+target/examples/lucas_lehmer: $(wildcard examples/lucas_lehmer/*)
+
 target/examples/%: examples/%.c build
 	@mkdir -p $(@D)
 	$(CC) -O2 -Iinclude -o $@ $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN/../release' -lmorphofft -lOpenCL -lm

@@ -105,6 +105,10 @@ legacy)
     cc -O2 "${flags[@]}" -o old "$example" -I"$prefix/include" -L. -lvendor -lOpenCL -lm
     silently_on_ours ./old
     ;;
+lucas_lehmer)
+    build -std=c11 -pedantic "$sources/../examples/lucas_lehmer.c" "${installed[@]}" -lmorphofft
+    on_ours /usr/bin/python3 "$sources/lucas_lehmer.py" ../program
+    ;;
 gpyfft)
     provably_on_ours /usr/bin/python3 -m unittest gpyfft.test.test_{gpyfftlib,gpyfft,batched,callback} >output
     grep -E '^Ran [1-9]' ../log

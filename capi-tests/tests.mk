@@ -1,5 +1,5 @@
 # Tests of the installed library, as its users meet it. `make capi-test-NAME` runs one on the current build.
-CAPI_TESTS := gpyfft callbacks apple changes queues layouts environment same_results threads lifetime refusals plan_state \
+CAPI_TESTS := gpyfft lucas_lehmer callbacks apple changes queues layouts environment same_results threads lifetime refusals plan_state \
 	client run interfaces legacy old_names dlopen headers symbols constants
 CAPI_TESTS := cufft-conformance $(CAPI_TESTS) cufft-binding cufft-loading cufft-headers cufft-symbols
 CAPI_FOLDER := $(CURDIR)/target/capi-tests
