@@ -77,7 +77,7 @@ impl Baked {
             return Ok(Self { transforms: Transforms::OpenCl(both), own_areas: None, work_bytes });
         }
         let engine = cuda_engine()?;
-        let both = Placements::new(shape, |problem| engine.bake(problem))?;
+        let both = Placements::new(shape, |problem| engine.bake(problem, &Options::default()))?;
         let work_bytes = largest(both.iter().map(|transform| transform.plan().work_bytes()));
         let own_areas = (allocates && work_bytes > 0).then(|| Areas::new(engine, work_bytes)).transpose()?;
         Ok(Self { transforms: Transforms::Cuda(both), own_areas, work_bytes })

@@ -58,16 +58,12 @@ impl CudaEngine {
     }
 
     /// Validates, plans and compiles. Threads may bake at once, and no caller's stream is touched.
-    pub fn bake(&self, problem: &Problem) -> Result<CudaTransform> {
+    pub fn bake(&self, problem: &Problem, options: &Options) -> Result<CudaTransform> {
         if problem.operation.needs_filter() || problem.callbacks().next().is_some() {
             return Err(Error::InvalidProblem("filters and callbacks need OpenCL".into()));
         }
-        let variants = Variants::new(&self.baker, &self.tuning, problem, &Options::default())?;
+        let variants = Variants::new(&self.baker, &self.tuning, problem, options)?;
         Ok(CudaTransform::new(variants, self.counters.clone()))
-    }
-
-    pub fn bake_with(&self, problem: &Problem, options: &Options) -> Result<CudaTransform> {
-        Ok(CudaTransform::new(Variants::new(&self.baker, &self.tuning, problem, options)?, self.counters.clone()))
     }
 
     pub fn allocate(&self, bytes: u64) -> Result<CudaBuffer> {

@@ -91,6 +91,22 @@ fn effective_bytes(end: &Traffic, side: usize) -> (f64, f64) {
     )
 }
 
+/// How much slower the passes of a launch are for sharing it, once the data streams.
+fn friction(work: &Workload) -> f64 {
+    let [(first, _), .., (last, _)] = work.tiles else { return 1.0 };
+    let is = |condition: bool| f64::from(u8::from(condition));
+    let imbalance = (first.traffic[1].bytes / last.traffic[0].bytes).ln();
+    let causes = [
+        imbalance.max(0.0),
+        (-imbalance).max(0.0),
+        is(work.tiles.iter().any(|(tile, _)| tile.filter_bytes > 0.0)),
+        is(work.tiles.len() > 2),
+        is(last.traffic[1].run >= 8.0 * LINE),
+        (f64::from(work.threads * work.resident) / 1024.0).ln().max(0.0),
+    ];
+    causes.iter().zip(MODEL.friction).map(|(cause, weight)| cause * weight).sum::<f64>().exp()
+}
+
 pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
     let (units, cache) = (u64::from(budget.limits.compute_units), budget.limits.cache_bytes.max(1) as f64);
     let (last, registers) = (work.tiles.len() - 1, budget.registers(work.threads, work.resident));
@@ -117,7 +133,7 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
             cache_bytes += in_cache * if is_outer { 1.0 } else { MODEL.handoff_traffic };
             memory_bytes += in_memory * if is_outer { missed } else { handoff_misses[side] };
         }
-        let cramped = ramp(tile.wanted_registers / f64::from(registers), [1.0, 2.0]);
+        let cramped = ramp(tile.wanted_registers / f64::from(registers), [MODEL.cramped_from, 2.0]);
         let (tile_issue, tile_local) =
             (tile.issue * (1.0 + cramped * MODEL.spill_issue), tile.local * (1.0 + cramped * MODEL.spill_local));
         let unhidden = if at == 0 && work.prefetches { MODEL.prefetched } else { [1.0; 2] };
@@ -139,11 +155,11 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
         cached += *count as f64 / units as f64 * cache_bytes * MODEL.cache_byte;
         memory += *count as f64 / units as f64 * memory_bytes * MODEL.memory_byte;
         starting += MODEL.launch[usize::from(at > 0)]
-            + tile.code * MODEL.code_fetch
+            + tile.code * MODEL.code_fetch * (1.0 + cramped * MODEL.cramped_code)
             + latency * MODEL.drain
             + resident as f64 * MODEL.group_start[usize::from(last > 0)];
     }
-    let on_chip = soft_max(&[issue, local, serial, cached]);
+    let on_chip = soft_max(&[issue, local, serial, cached]) * (1.0 + missed * (friction(work) - 1.0));
     let cycles = starting + (on_chip.powi(3) + memory.powi(3) + on_chip * on_chip * memory * MODEL.interference).cbrt();
     soft_max(&[cycles.powi(2), HOST_CYCLES.powi(2)]).sqrt() / HERTZ
 }
