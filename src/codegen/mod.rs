@@ -46,6 +46,8 @@ use workshop::Workshop;
 pub struct Kernel {
     pub source: String,
     pub parameters: Vec<Parameter>,
+    /// The work-groups to launch, and the work-items of each.
+    pub grid: (u64, u32),
     /// The local memory of the tile.
     pub tile_bytes: u64,
     /// The order of the bins in the [`Parameter::Pointwise`] buffer, if that is a filter.
@@ -88,9 +90,12 @@ pub fn kernel(problem: &Problem, launch: &Launch, dialect: Dialect) -> Kernel {
     let source = source::assemble(&context, dialect);
     let tile_bytes = cells.unwrap_or(0) * problem.precision.complex_bytes();
     let parameters = context.parameters.take().into_iter().map(|(parameter, _)| parameter).collect();
+    let merged = if dialect == Dialect::Cuda { 1 } else { launch.passes[0].cluster };
+    let grid = (launch.groups / merged, launch.threads * merged as u32);
     Kernel {
         source,
         parameters,
+        grid,
         tile_bytes,
         filter_order: context.filter_order.take(),
         tables: context.tables.into_inner(),

@@ -11,7 +11,7 @@ pub const KERNEL_NAME: &str = "morpho_fft";
 
 const OPENCL: &str = include_str!("../../kernels/opencl.cl");
 const CUDA: &str = include_str!("../../kernels/cuda.cu");
-const CLUSTERS: &str = include_str!("../../kernels/clusters.cu");
+const CLUSTERS: &str = include_str!("../../kernels/clusters.cl");
 const HINTS: &str = include_str!("../../kernels/hints.cl");
 const FORMATS: &str = include_str!("../../kernels/formats.cl");
 const LANES: &str = "typedef lanes morpho_unaligned __attribute__((aligned(sizeof(real))));";

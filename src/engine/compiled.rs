@@ -87,7 +87,7 @@ impl<D: Backend> Step<D> {
             kernel,
             parameters: code.parameters.clone(),
             filter_order: code.filter_order.clone(),
-            grid: (launch.groups, launch.threads),
+            grid: code.grid,
             _tables: tables,
             table_bytes: contents.len() as u64,
         })

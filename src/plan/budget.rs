@@ -34,7 +34,9 @@ impl Budget {
         let threads =
             if limits.vector_bytes > 0 { 1 } else { served.fold(limits.group_size.min(MOST_THREADS), u32::min) };
         let taken_bytes = callbacks.into_iter().fold(OTHER_LOCAL_BYTES, u64::saturating_add);
-        Self { limits: *limits, precision: problem.precision, threads, taken_bytes }
+        // Callbacks are OpenCL C, and know nothing of clusters.
+        let cluster_size = if problem.callbacks().next().is_some() { 1 } else { limits.cluster_size };
+        Self { limits: Limits { cluster_size, ..*limits }, precision: problem.precision, threads, taken_bytes }
     }
 
     pub fn is_cpu(&self) -> bool {

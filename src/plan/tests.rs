@@ -4,7 +4,9 @@
 use super::budget::tight_cells;
 use super::{Plan, Recipe, Route};
 use crate::pass::{Buffer, Method};
-use crate::{Axis, Callback, End, Error, Layout, Limits, Precision, Problem};
+use crate::{
+    Axis, Callback, End, Error, Layout, Limits, Operation, Pointwise, Precision, Problem, Trigonometric, Window,
+};
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -13,7 +15,8 @@ use serde_json::Value;
 
 /// Memory is ample, so that only the shape of a problem can stand in the way.
 const SMALL: Limits = Limits { buffer_bytes: 1 << 40, ..Limits::SMALL_GPU };
-const DEVICES: [Limits; 5] = [
+const DEVICES: [Limits; 6] = [
+    Limits { buffer_bytes: SMALL.buffer_bytes, cluster_size: 8, ..Limits::LARGE_GPU },
     Limits { group_size: 8192, local_bytes: 256 << 10, ..SMALL },
     Limits { buffer_bytes: SMALL.buffer_bytes, ..Limits::LARGE_GPU },
     SMALL,
@@ -66,9 +69,42 @@ fn problems() -> impl Strategy<Value = Problem> {
     assemble.prop_filter("the problem is valid", |problem| problem.validate().is_ok())
 }
 
+/// Problems of every operation, with windows on some sides.
+fn operations() -> impl Strategy<Value = Problem> {
+    let reshape = |(mut problem, seed): (Problem, u64)| {
+        let mut rng = Rng::with_seed(seed);
+        let kinds =
+            [Trigonometric::Dct1, Trigonometric::Dst1, Trigonometric::Dct2, Trigonometric::Dst3, Trigonometric::Dct4];
+        if problem.real_end().is_some() && rng.bool() {
+            (problem.input.layout, problem.output.layout) = (Layout::Real, Layout::Real);
+            [End::Input, End::Output]
+                .into_iter()
+                .for_each(|end| arrange(&mut problem, end, &[(0, 0), (1, 0), (2, 1), (3, 0)]));
+            problem.operation =
+                Operation::Trigonometric(problem.axes.iter().map(|_| kinds[rng.usize(..kinds.len())]).collect());
+        }
+        if problem.real_end().is_none() && rng.bool() {
+            problem.operation = Operation::Convolution(Pointwise::Product);
+        }
+        let mut windows = |end| {
+            let rank = if rng.bool() { problem.axes.len() } else { 0 };
+            let window = |whole: u64| {
+                let len = rng.u64(1..=whole);
+                Window { start: rng.u64(..=whole - len), len }
+            };
+            (0..rank).map(|axis| problem.whole_len(end, axis)).map(window).collect()
+        };
+        (problem.input.windows, problem.output.windows) = (windows(End::Input), windows(End::Output));
+        problem
+    };
+    (problems(), any::<u64>())
+        .prop_map(reshape)
+        .prop_filter("the problem is valid", |problem| problem.validate().is_ok())
+}
+
 fn requests() -> impl Strategy<Value = (Problem, Limits, Route)> {
     let routes = &[Route::Direct, Route::Direct, Route::AvoidScratch, Route::WriteOnly, Route::Isolated];
-    (problems(), select(&DEVICES), select(routes))
+    (prop_oneof![problems(), operations()], select(&DEVICES), select(routes))
 }
 
 fn assert_always<S: Strategy>(cases: u32, inputs: S, property: impl Fn(S::Value) -> Result<(), TestCaseError>) {

@@ -90,6 +90,10 @@ impl Chain {
             None => 1.0,
         };
         let used = access.bounds.iter().fold(used, |used, bound| used * bound.window.len as f64 / bound.whole as f64);
+        let takes_two = access.storage == Storage::Real
+            && access.fold.is_none()
+            && access.line.as_ref().is_some_and(|it| it.trigonometric.is_some_and(|(_, len)| len % 2 == 0));
+        let used = if takes_two { 2.0 * used } else { used };
         let element_bytes = reals * access.format.real_bytes(precision);
         let span_bytes = span * element_bytes as f64;
         Self {

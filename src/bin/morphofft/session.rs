@@ -102,6 +102,8 @@ pub enum PretendLimits {
     SmallGpu,
     /// The small GPU with one work-item per group
     OneItem,
+    /// The small GPU with clusters like CUDA's, each played by one work-group
+    Clusters,
 }
 
 impl PretendLimits {
@@ -109,6 +111,7 @@ impl PretendLimits {
         match self {
             Self::LargeGpu => Limits::LARGE_GPU,
             Self::SmallGpu => Limits::SMALL_GPU,
+            Self::Clusters => Limits { cluster_size: 8, group_size: 64, ..Limits::SMALL_GPU },
             Self::OneItem => Limits { group_size: 1, ..Limits::SMALL_GPU },
         }
     }

@@ -6,6 +6,7 @@ use crate::codegen::{self, KERNEL_NAME};
 use crate::device::Source;
 use crate::device::cuda::{Capability, Compiler};
 use crate::limits::Dialect;
+use crate::pass::Launch;
 use crate::{Error, Format, Limits, Plan, Problem};
 
 const DRIVER_MAJOR: i32 = 13;
@@ -20,10 +21,12 @@ fn every_kind_of_kernel_compiles_for_old_and_new_gpus() {
     let problems = [
         Problem::dense(Single, Interleaved, Interleaved, &[1], 1),
         Problem::dense(Single, Interleaved, Interleaved, &[1000], 77),
-        Problem { in_place: true, ..Problem::dense(Single, Interleaved, Interleaved, &[65536], 512) },
+        Problem { in_place: true, ..Problem::dense(Single, Interleaved, Interleaved, &[262144], 128) },
         Problem::dense(Double, Real, Interleaved, &[96, 96, 96], 1),
         Problem::dense(Double, Interleaved, Real, &[225], 100),
         Problem::dense(Single, Interleaved, Interleaved, &[127], 4096),
+        Problem::dense(Double, Interleaved, Interleaved, &[16384], 1024),
+        Problem::dense(Single, Interleaved, Real, &[32768], 2048),
         Problem::dense(Single, Interleaved, Interleaved, &[100_003], 1),
         Problem::dense(Single, Interleaved, Interleaved, &[64], 1 << 26),
         stored_as(Format::Half, Problem::dense(Single, Real, Interleaved, &[45], 10)),
@@ -31,21 +34,22 @@ fn every_kind_of_kernel_compiles_for_old_and_new_gpus() {
     ];
     // The last is newer than any NVRTC, and gets assembly for the driver to finish.
     let gpus = [Capability(7, 5), Capability(9, 0), Capability(99, 0)];
-    let compilers = gpus.map(|gpu| Compiler::find(gpu, DRIVER_MAJOR).unwrap());
-    let (mut fused, mut wide) = (0, 0);
-    for problem in &problems {
-        for launch in Plan::new(problem, &Limits::LARGE_GPU, false).unwrap().launches() {
+    let mut launches = Vec::new();
+    for (gpu, problem) in gpus.into_iter().flat_map(|gpu| problems.iter().map(move |problem| (gpu, problem))) {
+        let limits = Limits { cluster_size: if gpu >= Capability(9, 0) { 8 } else { 1 }, ..Limits::LARGE_GPU };
+        let compiler = Compiler::find(gpu, DRIVER_MAJOR).unwrap();
+        for launch in Plan::new(problem, &limits, false).unwrap().launches() {
             let code = codegen::kernel(problem, launch, Dialect::Cuda);
             let source = Source { text: &code.source, registers: launch.registers, ..Source::default() };
-            for compiler in &compilers {
-                let image = compiler.compile(&source).unwrap_or_else(|error| panic!("{problem:?}: {error}"));
-                assert!(image.windows(KERNEL_NAME.len()).any(|name| name == KERNEL_NAME.as_bytes()));
-            }
-            assert!(code.tile_bytes <= Limits::LARGE_GPU.local_bytes);
-            (fused, wide) = (fused + u32::from(launch.fusion.is_some()), wide + u32::from(launch.wide));
+            let image = compiler.compile(&source).unwrap_or_else(|error| panic!("{problem:?}: {error}"));
+            assert!(image.windows(KERNEL_NAME.len()).any(|name| name == KERNEL_NAME.as_bytes()));
+            assert!(code.tile_bytes <= limits.local_bytes);
+            launches.push(launch.clone());
         }
     }
-    assert!(fused > 0 && wide > 0);
+    let forms: [fn(&Launch) -> bool; 4] =
+        [|it| it.fusion.is_some(), |it| it.wide, |it| it.passes[0].cluster > 1, |it| it.passes[0].lookahead > 0];
+    assert_eq!(forms.map(|form| launches.iter().any(form)), [true; 4]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Recipes that tuning may force, and not only the one that the cost model prefers.
 
 use super::{candidates, session, trial};
+use crate::session::PretendLimits;
 use crate::verify::harness;
 use morphofft::{End, Limits, Options, Plan};
 use std::collections::BTreeMap;
@@ -13,10 +14,12 @@ enum Form {
     Separate,
     Fused,
     Ring,
+    Clustered,
 }
 
 fn form(plan: &Plan) -> Form {
     match (plan.counter_bytes(), plan.scratch_bytes()) {
+        _ if plan.recipe().to_string().contains('/') => Form::Clustered,
         (0, _) => Form::Separate,
         (_, scratch) if (1..plan.problem().bytes(End::Input)).contains(&scratch) => Form::Ring,
         _ => Form::Fused,
@@ -53,4 +56,11 @@ fn units_that_take_turns_in_scratch_are_right() {
     let cases = ["c2c:f32:8192:101:inplace", "c2r:f32:20000:67:callbacks", "c2c:f32:5003:50"];
     let forms = check_sample(&cases, NARROW_GPU);
     assert!(forms.contains(&Form::Ring), "{forms:?}");
+}
+
+#[test]
+fn tiles_that_a_cluster_shares_are_right() {
+    let cases = ["c2c:f32:4096:40:inplace", "c2c:f64:60x45:21:padded:planar", "r2c:f32:2625:30:half"];
+    let forms = check_sample(&cases, PretendLimits::Clusters.limits());
+    assert_eq!(forms.iter().filter(|&&form| form == Form::Clustered).count(), cases.len());
 }
