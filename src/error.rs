@@ -24,6 +24,9 @@ pub enum Error {
     /// No OpenCL loader is installed, or it lacks a function of OpenCL 1.2.
     #[error("OpenCL is not available: install an OpenCL loader and your device's driver")]
     NoOpenCl,
+    /// OpenCL has no device, or none with the name that was asked for.
+    #[error("{0}")]
+    NoDevice(String),
     /// An OpenCL call failed with the given status.
     #[error("{call} failed with OpenCL status {status}")]
     Driver { call: &'static str, status: i32 },

@@ -14,9 +14,10 @@ mod problem;
 mod threads;
 mod tuning;
 
+pub use device::opencl::{DeviceKind, Listed, best_device, find_device, list_devices};
 pub use engine::{
-    Call, CudaBuffer, CudaCall, CudaEngine, CudaTransform, Engine, Filter, FilterSource, Options, Transform,
-    default_cache_folder, kernel_sources,
+    Call, CallbackData, CudaBuffer, CudaCall, CudaEngine, CudaTransform, Engine, Filter, FilterSource, HostCall,
+    HostEngine, HostOptions, HostTransform, Options, Transform, default_cache_folder, kernel_sources,
 };
 pub use error::{Error, Result};
 pub use limits::Limits;

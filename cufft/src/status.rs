@@ -63,7 +63,9 @@ impl From<Error> for Failure {
             Error::Compile(_) => NVRTC_FAILURE,
             Error::Cuda { status: CUDA_ERROR_OUT_OF_MEMORY, .. } => ALLOC_FAILED,
             Error::Driver { status, .. } if OPENCL_SHORTAGES.contains(&status) => ALLOC_FAILED,
-            Error::NoCuda(_) | Error::NoOpenCl | Error::Cuda { .. } | Error::Driver { .. } => INTERNAL_ERROR,
+            Error::NoCuda(_) | Error::NoOpenCl | Error::NoDevice(_) | Error::Cuda { .. } | Error::Driver { .. } => {
+                INTERNAL_ERROR
+            }
         };
         Self { result, cause: error.to_string() }
     }

@@ -13,7 +13,9 @@ pub fn status_of(error: &Error) -> cl_int {
         Error::InvalidBuffer(_) => CL_INVALID_MEM_OBJECT,
         Error::NoPlan(_) => CL_OUT_OF_RESOURCES,
         Error::Compile(_) => CL_BUILD_PROGRAM_FAILURE,
-        Error::NoOpenCl | Error::NoCuda(_) | Error::NoNvrtc(_) | Error::Cuda { .. } => CL_DEVICE_NOT_FOUND,
+        Error::NoOpenCl | Error::NoDevice(_) | Error::NoCuda(_) | Error::NoNvrtc(_) | Error::Cuda { .. } => {
+            CL_DEVICE_NOT_FOUND
+        }
         Error::Driver { status, .. } => *status,
     }
 }

@@ -1,8 +1,8 @@
 //! The engines of each OpenCL context, shared by all of its plans.
 
-use super::opencl::Device;
+use super::opencl::{Device, devices_of};
 use crate::device::opencl::Context;
-use crate::{Engine, Result, default_cache_folder, default_tuning_file};
+use crate::{Engine, HostEngine, Result, best_device, default_cache_folder, default_tuning_file};
 use opencl3::types::cl_context;
 use parking_lot::Mutex;
 use std::collections::HashMap;
@@ -26,6 +26,7 @@ impl Default for Files {
 pub struct SharedContext {
     /// A lock per device, since starting an engine may compile a trial kernel.
     engines: Mutex<HashMap<Device, Arc<Mutex<Option<Engine>>>>>,
+    host: Mutex<Option<(Device, HostEngine)>>,
     pub opencl: Context,
 }
 
@@ -36,6 +37,15 @@ struct Registry {
 }
 
 static REGISTRY: Mutex<Registry> = Mutex::new(Registry { live: Vec::new(), keeps_latest: false, latest: None });
+
+/// Making a context can take longer than any transform, so this one outlives its plans.
+static OWN: Mutex<Option<Arc<SharedContext>>> = Mutex::new(None);
+
+/// Lets the library's own context end with the last of its plans and allocations.
+pub fn release_own() {
+    let released = OWN.lock().take();
+    drop(released);
+}
 
 /// While on, the context that last compiled keeps its engines after its last plan has gone,
 /// so that a program which makes a plan for every call compiles only once.
@@ -58,7 +68,7 @@ impl SharedContext {
         if let Some(shared) = live.find(|shared| shared.opencl.get() == context) {
             return Ok(shared);
         }
-        let shared = Arc::new(Self { engines: Mutex::default(), opencl });
+        let shared = Arc::new(Self { engines: Mutex::default(), host: Mutex::default(), opencl });
         registry.live.push(Arc::downgrade(&shared));
         Ok(shared)
     }
@@ -77,6 +87,34 @@ impl SharedContext {
             engine = engine.with_tuning(file);
         }
         Ok(slot.insert(engine).clone())
+    }
+
+    /// The library's own context on the best device if `context` is null.
+    ///
+    /// # Safety
+    /// The context must be null or live.
+    pub unsafe fn of_or_own(context: cl_context) -> Result<Arc<Self>> {
+        if !context.is_null() {
+            return unsafe { Self::of(context) };
+        }
+        let mut own = OWN.lock();
+        if let Some(shared) = &*own {
+            return Ok(shared.clone());
+        }
+        let context = unsafe { Context::on(best_device()?.device.id()) }?;
+        Ok(own.insert(unsafe { Self::of(context.get()) }?).clone())
+    }
+
+    /// Host memory is transformed on the context's first device.
+    pub fn host_engine(self: &Arc<Self>, files: &Files) -> Result<(Device, HostEngine)> {
+        let mut host = self.host.lock();
+        if let Some(known) = &*host {
+            return Ok(known.clone());
+        }
+        let device = devices_of(&self.opencl)?[0];
+        // SAFETY: the device is the context's.
+        let engine = unsafe { self.engine(device, files) }?;
+        Ok(host.insert((device, HostEngine::new(engine))).clone())
     }
 
     fn become_latest(self: &Arc<Self>) {

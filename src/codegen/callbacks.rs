@@ -25,7 +25,9 @@ pub fn call(context: &Context, end: End, buffers: &str, at: &str, value: &str) -
     let data = context.parameter(parameter, "GLOBAL uchar *", &data);
     let has_local = context.problem.side(end).callback.as_ref().is_some_and(|callback| callback.local_bytes > 0);
     let local = if has_local { format!(", {role}_local") } else { String::new() };
-    format!("morpho_{role}({buffers}, (uint){at}, {data}{value}{local})")
+    let origin = format!("{role}_origin");
+    let origin = context.parameter(Parameter::Origin(end as usize), "uint", &origin);
+    format!("morpho_{role}({buffers}, {origin} + (uint){at}, {data}{value}{local})")
 }
 
 /// The declaration of a callback's local memory, aligned for any type.

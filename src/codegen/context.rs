@@ -21,6 +21,8 @@ pub enum Parameter {
     StoreData,
     /// The filter, or the data of a pointwise callback.
     Pointwise,
+    /// What the load, the store or the pointwise callback counts from, where a run is part of a larger batch.
+    Origin(usize),
     /// A real: 1 forward and -1 backward.
     Sign,
     Scale,

@@ -38,6 +38,7 @@ pub struct Operands {
     pub callback_data: [Memory; 2],
     /// The arranged filter, or the data of a pointwise callback.
     pub pointwise: Memory,
+    pub callback_origins: [u64; 3],
 }
 
 impl<D: Backend> Compiled<D> {
@@ -114,6 +115,9 @@ impl<D: Backend> Step<D> {
                 Parameter::Tables => Ok(()),
                 Parameter::Sign => kernel.set_scalar(index, real(if forward { 1.0 } else { -1.0 })),
                 Parameter::Scale => kernel.set_scalar(index, real(operands.scale)),
+                Parameter::Origin(callback) => {
+                    kernel.set_scalar(index, Scalar::Bits32(operands.callback_origins[callback] as u32))
+                }
                 Parameter::Number(number) => kernel.set_scalar(index, Scalar::Bits64(number)),
             }?;
         }

@@ -4,12 +4,14 @@
 mod baker;
 mod compiled;
 mod cuda;
+mod host;
 mod opencl;
 mod recipes;
 mod variants;
 
 pub use baker::Options;
 pub use cuda::{CudaBuffer, CudaCall, CudaEngine, CudaTransform};
+pub use host::{CallbackData, HostCall, HostEngine, HostOptions, HostTransform, Pinned};
 pub use opencl::{Block, Call, Engine, Filter, FilterSource, Transform, Twist};
 
 use crate::limits::Dialect;

@@ -3,69 +3,22 @@
 
 use anyhow::{Context as _, Result};
 use clap::ValueEnum;
-use morphofft::{Call, Direction, Engine, Filter, FilterSource, Limits, Options, Problem, Transform};
+use morphofft::{
+    Call, Direction, Engine, Filter, FilterSource, Limits, Options, Problem, Transform, best_device, find_device,
+};
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
-use opencl3::device::{CL_DEVICE_TYPE_ALL, CL_DEVICE_TYPE_CPU, CL_DEVICE_TYPE_GPU, Device};
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
 use opencl3::types::{CL_BLOCKING, cl_mem};
-use parking_lot::Mutex;
 use std::mem::ManuallyDrop;
 use std::ops::Range;
 use std::path::PathBuf;
 use std::ptr::null_mut;
 use std::sync::Arc;
 
+pub use morphofft::{DeviceKind, Listed, list_devices};
+
 pub type Buffer = opencl3::memory::Buffer<u8>;
-
-/// Kinds of device, best first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum DeviceKind {
-    Gpu,
-    Accelerator,
-    Cpu,
-}
-
-/// A device with what the tool says about it.
-#[derive(Clone)]
-pub struct Listed {
-    pub device: Device,
-    pub kind: DeviceKind,
-    pub name: String,
-    pub platform: String,
-    pub driver: String,
-}
-
-impl std::fmt::Display for Listed {
-    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(out, "{} ({}, driver {})", self.name, self.platform, self.driver)
-    }
-}
-
-/// Every device of every platform, best kind first. Never empty.
-pub fn list_devices() -> Result<Vec<Listed>> {
-    const ADVICE: &str = "no OpenCL device found: install your GPU's OpenCL driver, or PoCL to use the CPU";
-    // PoCL has no devices for one thread while it sets them up for another.
-    static LISTING: Mutex<()> = Mutex::new(());
-    let _turn = LISTING.lock();
-    let mut listed = Vec::new();
-    for platform in opencl3::platform::get_platforms().ok().context(ADVICE)? {
-        // A driver installed without its hardware reports an error here.
-        for id in platform.get_devices(CL_DEVICE_TYPE_ALL).unwrap_or_default() {
-            let device = Device::new(id);
-            let kind = match device.dev_type()? {
-                bits if bits & CL_DEVICE_TYPE_GPU != 0 => DeviceKind::Gpu,
-                bits if bits & CL_DEVICE_TYPE_CPU != 0 => DeviceKind::Cpu,
-                _ => DeviceKind::Accelerator,
-            };
-            let (name, driver) = (device.name()?, device.driver_version()?);
-            listed.push(Listed { device, kind, name, platform: platform.name()?, driver });
-        }
-    }
-    anyhow::ensure!(!listed.is_empty(), ADVICE);
-    listed.sort_by_key(|entry| entry.kind);
-    Ok(listed)
-}
 
 #[derive(clap::Args, Default)]
 pub struct DeviceChoice {
@@ -83,13 +36,7 @@ impl DeviceChoice {
     }
 
     pub fn find(&self) -> Result<Listed> {
-        let wanted = self.device.as_deref().unwrap_or("0");
-        let mut devices = list_devices()?.into_iter();
-        let found = match wanted.parse() {
-            Ok(number) => devices.nth(number),
-            Err(_) => devices.find(|entry| entry.to_string().to_lowercase().contains(&wanted.to_lowercase())),
-        };
-        found.with_context(|| format!("no device matches `{wanted}`: `morphofft devices` lists them"))
+        Ok(self.device.as_deref().map_or_else(best_device, find_device)?)
     }
 }
 

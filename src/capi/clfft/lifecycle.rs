@@ -11,7 +11,7 @@ use crate::capi::contexts::SharedContext;
 use opencl3::error_codes::CL_INVALID_CONTEXT;
 use opencl3::types::cl_context;
 
-pub(crate) unsafe fn create(plan: *mut clfftPlanHandle, context: cl_context, settings: Settings) -> Result<()> {
+unsafe fn create(plan: *mut clfftPlanHandle, context: cl_context, settings: Settings) -> Result<()> {
     required(plan)?;
     if context.is_null() {
         return refuse(CL_INVALID_CONTEXT, "the context is null");

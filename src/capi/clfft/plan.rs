@@ -9,7 +9,7 @@ use crate::capi::handles::Handles;
 use crate::capi::opencl::{Device, Queue, devices_of};
 use crate::capi::queues::{Baked, Share};
 use crate::capi::report::log;
-use crate::{Direction, Engine, Filter, Operation, Options, Problem, Transform, kernel_sources};
+use crate::{Direction, Engine, Filter, HostOptions, HostTransform, Operation, Problem, Transform, kernel_sources};
 use opencl3::error_codes::{CL_INVALID_CONTEXT, CL_INVALID_OPERATION};
 use parking_lot::Mutex;
 use std::borrow::Cow;
@@ -26,7 +26,14 @@ pub struct Plan {
     compiled: Mutex<Vec<(Target, Arc<Baked>)>>,
     /// The whole batch on the device that ran it first, where calls find it without a lock. Then its inverse.
     usual: [OnceLock<(Device, Arc<Baked>)>; 2],
+    /// For host memory, and its inverse.
+    host: Mutex<[Option<Arc<BakedForHost>>; 2]>,
     pub context: Arc<SharedContext>,
+}
+
+pub struct BakedForHost {
+    pub transform: HostTransform,
+    pub filter: Option<Arc<Filter>>,
 }
 
 /// A share of the batch on a device that is known to be in the plan's context.
@@ -46,6 +53,7 @@ impl Plan {
             baked_for: OnceLock::new(),
             compiled: Mutex::default(),
             usual: Default::default(),
+            host: Mutex::default(),
             context,
         }
     }
@@ -132,14 +140,31 @@ impl Plan {
         let config = session::config();
         // SAFETY: a target's device comes from the plan's context or from one of its queues.
         let engine = unsafe { self.context.engine(target.device, &config.files) }?;
-        let options = Options { avoid_scratch: config.avoid_scratch, ..Options::default() };
-        let transform = engine.bake(&problem, &options)?;
+        let transform = engine.bake(&problem, &config.options())?;
         let filter = self.filter(&engine, target.device, &problem)?;
         filter.iter().try_for_each(|filter| transform.adopt(filter))?;
         self.report(&transform, config.dump_kernels);
         let baked = Arc::new(Baked { transform, filter });
         compiled.push((target, baked.clone()));
         Ok(baked)
+    }
+
+    pub fn host_transform(&self, direction: Direction) -> Result<Arc<BakedForHost>> {
+        let (inverse, mut known) = (self.settings.inverts(direction), self.host.lock());
+        let known = &mut known[usize::from(inverse)];
+        if let Some(baked) = known {
+            return Ok(baked.clone());
+        }
+        let (problem, config) = (self.problem(inverse)?, session::config());
+        let (device, host) = self.context.host_engine(&config.files)?;
+        let callback_elements = [&self.settings.input, &self.settings.output].map(|side| side.callback_element);
+        let transform = host.bake(&problem, &HostOptions { planning: config.options(), callback_elements })?;
+        let filter = self.filter(host.engine(), device, &problem)?;
+        for part in transform.device_transforms() {
+            filter.iter().try_for_each(|filter| part.adopt(filter))?;
+            self.report(part, config.dump_kernels);
+        }
+        Ok(known.insert(Arc::new(BakedForHost { transform, filter })).clone())
     }
 
     fn filter(&self, engine: &Engine, device: Device, problem: &Problem) -> Result<Option<Arc<Filter>>> {

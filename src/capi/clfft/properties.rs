@@ -319,6 +319,8 @@ pub unsafe extern "C" fn clfftSetPlanCallback(
         let local_bytes = checked("size of local memory", localBytes, 0..=c_int::MAX)? as u64;
         side.callback = Some(Callback { local_bytes, ..callback });
         side.callback_data = unsafe { userData.as_ref() }.map_or(Opaque::NULL, |&buffer| Opaque::new(buffer));
+        side.callback_element = None;
+        settings.host_data[kind as usize] = None;
         Ok(())
     })
 }

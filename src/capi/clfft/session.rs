@@ -1,7 +1,7 @@
 //! What holds from the first Setup to the last Teardown.
 
 use crate::capi::contexts::{self, Files};
-use crate::{default_cache_folder, default_tuning_file};
+use crate::{Options, default_cache_folder, default_tuning_file};
 use parking_lot::Mutex;
 use std::env::var_os;
 use std::path::PathBuf;
@@ -9,11 +9,15 @@ use std::path::PathBuf;
 #[derive(Clone)]
 pub struct Config {
     pub files: Files,
-    pub avoid_scratch: bool,
+    avoid_scratch: bool,
     pub dump_kernels: bool,
 }
 
 impl Config {
+    pub fn options(&self) -> Options {
+        Options { avoid_scratch: self.avoid_scratch, ..Options::default() }
+    }
+
     fn from_environment(dump_kernels: bool) -> Self {
         // The cache deletes old files, so it keeps to a folder of its own inside the user's.
         let chosen = var_os("CLFFT_CACHE_PATH").filter(|path| !path.is_empty());
@@ -53,5 +57,6 @@ pub fn leave<T>(on_last: impl FnOnce() -> T) -> Option<T> {
     }
     *session = None;
     contexts::keep_latest(false);
+    contexts::release_own();
     Some(on_last())
 }

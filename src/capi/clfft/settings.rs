@@ -26,10 +26,19 @@ pub struct Settings {
     /// The most taps for which a linear convolution has left room.
     pub linear_taps: Option<Vec<u64>>,
     pub pointwise_data: Opaque,
+    /// Replaces the buffer of the load, the store or the pointwise callback.
+    pub host_data: [Option<HostData>; 3],
     /// Set by morphofft.h, whose lists have an entry for every axis, however short.
     pub keeps_axes: bool,
     pub input: SideSettings,
     pub output: SideSettings,
+}
+
+#[derive(Clone, Copy)]
+pub struct HostData {
+    pub first: Opaque,
+    pub bytes: usize,
+    pub is_written: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -50,6 +59,8 @@ pub struct SideSettings {
     pub windows: Vec<Window>,
     pub callback: Option<Callback>,
     pub callback_data: Opaque,
+    /// The size of the one element that the callback has promised to keep to.
+    pub callback_element: Option<u64>,
 }
 
 impl Settings {
@@ -64,6 +75,7 @@ impl Settings {
             windows: Vec::new(),
             callback: None,
             callback_data: Opaque::NULL,
+            callback_element: None,
         };
         Self {
             precision: CLFFT_SINGLE,
@@ -78,6 +90,7 @@ impl Settings {
             filter: None,
             linear_taps: None,
             pointwise_data: Opaque::NULL,
+            host_data: [None; 3],
             keeps_axes: false,
             lengths,
             input: side.clone(),

@@ -12,7 +12,7 @@ use crate::capi::queues::enqueue_shares;
 use crate::device::opencl::Event;
 use crate::{Call, Direction};
 use opencl3::error_codes::{
-    CL_INVALID_ARG_VALUE, CL_INVALID_COMMAND_QUEUE, CL_INVALID_MEM_OBJECT, CL_OUT_OF_HOST_MEMORY,
+    CL_INVALID_ARG_VALUE, CL_INVALID_COMMAND_QUEUE, CL_INVALID_MEM_OBJECT, CL_INVALID_OPERATION, CL_OUT_OF_HOST_MEMORY,
 };
 use opencl3::types::{cl_command_queue, cl_event, cl_mem, cl_uint};
 use std::ffi::c_void;
@@ -97,6 +97,9 @@ pub(crate) unsafe fn call_of<'a>(
     (wait_events, wait_count): (*const cl_event, cl_uint),
 ) -> Result<Call<'a>> {
     let direction = direction_of(settings, direction)?;
+    if settings.host_data.iter().any(Option::is_some) {
+        return refuse(CL_INVALID_OPERATION, "a callback's data is in host memory, which only morphofftExecute uses");
+    }
     let input = unsafe { buffers(inputs, &settings.input) }?;
     Ok(Call {
         direction,

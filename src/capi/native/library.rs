@@ -1,11 +1,12 @@
 //! The exports that take no plan.
 
 use super::arguments::read_lengths;
-use crate::capi::clfft::lifecycle::create;
-use crate::capi::clfft::pointers::write;
+use crate::capi::clfft::plan::{PLANS, Plan};
+use crate::capi::clfft::pointers::{required, write};
 use crate::capi::clfft::settings::Settings;
 use crate::capi::clfft::status::export;
 use crate::capi::clfft::{clfftPlanHandle, clfftStatus};
+use crate::capi::contexts::SharedContext;
 use crate::capi::report;
 use crate::fast_length;
 use opencl3::types::cl_context;
@@ -25,7 +26,8 @@ pub unsafe extern "C" fn morphofftGetFastLength(least: usize, length: *mut usize
     export("morphofftGetFastLength", || unsafe { write(length, fast_length(least as u64)? as usize) })
 }
 
-/// As clfftCreateDefaultPlan, for any number of axes.
+/// As clfftCreateDefaultPlan, for any number of axes. If `context` is NULL the library uses one of its own, on the
+/// best device or the one that MORPHOFFT_DEVICE names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn morphofftCreatePlan(
     plan: *mut clfftPlanHandle,
@@ -35,6 +37,8 @@ pub unsafe extern "C" fn morphofftCreatePlan(
 ) -> clfftStatus {
     export("morphofftCreatePlan", || unsafe {
         let lengths = read_lengths(lengths, rank)?.into_iter().map(|len| len as usize).collect();
-        create(plan, context, Settings { keeps_axes: true, ..Settings::new(lengths) })
+        required(plan)?;
+        let (context, settings) = (SharedContext::of_or_own(context)?, Settings::new(lengths));
+        write(plan, PLANS.insert(|handle| Plan::new(handle, context, Settings { keeps_axes: true, ..settings })))
     })
 }

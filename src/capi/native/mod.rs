@@ -1,5 +1,6 @@
 //! morphofft.h: what the vendors' interfaces lack, on clFFT's plans.
 
+mod host;
 mod library;
 mod operations;
 mod shapes;
@@ -8,6 +9,7 @@ mod transforms;
 mod arguments;
 mod types;
 
+pub use host::*;
 pub use library::*;
 pub use operations::*;
 pub use shapes::*;

@@ -27,6 +27,7 @@ fn operate(settings: &mut Settings, operation: Operation, layout: clfftLayout) -
     }
     (settings.input.layout, settings.output.layout) = (layout, layout);
     (settings.operation, settings.linear_taps, settings.pointwise_data) = (operation, None, Opaque::NULL);
+    settings.host_data[2] = None;
     Ok(())
 }
 

@@ -52,3 +52,9 @@ typedef enum morphofftFilterForm_ {
     MORPHOFFT_TAPS = 1,    /* real if the plan's data is, and otherwise interleaved */
     MORPHOFFT_SPECTRUM = 2 /* interleaved, as an unscaled forward transform gives it: Hermitian for real data */
 } morphofftFilterForm;
+
+/* The callbacks of clfftSetPlanCallback and of morphofftSetConvolutionCallback. */
+typedef enum morphofftCallback_ { MORPHOFFT_LOAD = 1, MORPHOFFT_STORE = 2, MORPHOFFT_POINTWISE = 3 } morphofftCallback;
+
+/* What a callback does with its data. */
+typedef enum morphofftAccess_ { MORPHOFFT_READ_ONLY = 1, MORPHOFFT_READ_WRITE = 2 } morphofftAccess;

@@ -8,6 +8,8 @@ pub type morphofftKind = c_int;
 pub type morphofftStep = c_int;
 pub type morphofftExtent = c_int;
 pub type morphofftFilterForm = c_int;
+pub type morphofftCallback = c_int;
+pub type morphofftAccess = c_int;
 
 #[repr(C)]
 #[derive(Clone, Copy)]

@@ -2,8 +2,9 @@
 
 use super::api::{call, counted, failed};
 use crate::Result;
-use cl3::context::{CL_CONTEXT_DEVICES, get_context_info};
+use cl3::context::{CL_CONTEXT_DEVICES, create_context, get_context_info};
 use opencl3::types::{cl_context, cl_device_id};
+use std::ptr::{null, null_mut};
 
 counted!(
     /// A context that stays alive for as long as this does.
@@ -16,6 +17,12 @@ impl Context {
     /// The context must be live.
     pub unsafe fn retain(handle: cl_context) -> Result<Self> {
         call!(clRetainContext(handle)).map(|()| Self(handle))
+    }
+
+    /// # Safety
+    /// The device must be live.
+    pub unsafe fn on(device: cl_device_id) -> Result<Self> {
+        create_context(&[device], null(), None, null_mut()).map(Self).map_err(failed("clCreateContext"))
     }
 
     pub fn devices(&self) -> Result<Vec<cl_device_id>> {

@@ -16,6 +16,7 @@ pub struct Description {
     pub is_pocl: bool,
     /// Oclgrind corrupts its memory when two threads build at once.
     pub builds_in_parallel: bool,
+    pub host_alignment: Option<usize>,
     pub limits: Limits,
 }
 
@@ -54,6 +55,17 @@ impl Description {
             limits.buffer_bytes = device.global_mem_size()?;
         }
         let is_pocl = platform_name == "Portable Computing Language";
-        Ok(Self { name, identity, nvidia, is_pocl, builds_in_parallel: platform_name != "Oclgrind", limits })
+        // OpenCL 2 deprecates the question, so a driver may refuse it.
+        let shares_memory = is_cpu || device.host_unified_memory().unwrap_or(false);
+        let host_alignment = shares_memory.then_some((device.mem_base_addr_align()? as usize / 8).max(1));
+        Ok(Self {
+            name,
+            identity,
+            nvidia,
+            is_pocl,
+            host_alignment,
+            builds_in_parallel: platform_name != "Oclgrind",
+            limits,
+        })
     }
 }

@@ -5,14 +5,18 @@ mod buffer;
 mod context;
 mod description;
 mod kernel;
+mod listing;
+mod mapped;
 mod program;
 mod queue;
 mod trial;
 
 pub use api::failed;
-pub use buffer::{Buffer, BufferInfo};
+pub use buffer::{Buffer, BufferInfo, Growing};
 pub use context::Context;
 pub use kernel::Kernel;
+pub use listing::{DeviceKind, Listed, best_device, find_device, list_devices};
+pub use mapped::Mapped;
 pub use queue::{Event, OwnedQueue, Progress, Queue};
 
 use super::programs::Programs;
@@ -60,6 +64,11 @@ impl Device {
 
     pub fn context(&self) -> &Context {
         &self.context
+    }
+
+    /// If the device works in host memory, the alignment that it needs there.
+    pub fn host_alignment(&self) -> Option<usize> {
+        self.description.host_alignment
     }
 
     /// A new in-order queue.

@@ -74,6 +74,13 @@ impl Queue {
         call!(clEnqueueReadBuffer(self.0, buffer, blocking.into(), offset, bytes, place, 0, null(), null_mut()))
     }
 
+    /// # Safety
+    /// The buffer must be live, and `from` must stay as it is until the command ends.
+    pub unsafe fn write(self, buffer: cl_mem, offset: usize, from: *const [u8], blocking: bool) -> Result<()> {
+        let (bytes, place) = (from.len(), from.cast());
+        call!(clEnqueueWriteBuffer(self.0, buffer, blocking.into(), offset, bytes, place, 0, null(), null_mut()))
+    }
+
     pub fn retain(self) -> Result<OwnedQueue> {
         call!(clRetainCommandQueue(self.0)).map(|()| OwnedQueue(self.0))
     }

@@ -96,6 +96,7 @@ impl CudaTransform {
             counters: counters as Memory,
             callback_data: [null_mut(); 2],
             pointwise: null_mut(),
+            callback_origins: [0; 3],
         };
         unsafe { compiled.prepare(&operands)?.iter().try_for_each(|step| step.kernel.launch(stream, step.grid)) }
     }

@@ -23,6 +23,8 @@ pub struct Call<'a> {
     /// Needed by a product or a correlation.
     pub filter: Option<&'a Filter>,
     pub pointwise_data: cl_mem,
+    /// Added to the offsets of the load and the store callback, and to the pointwise callback's number of a transform.
+    pub callback_origins: [u64; 3],
     pub wait: &'a [cl_event],
     /// Asks for the event of the last kernel.
     pub want_event: bool,
@@ -51,6 +53,7 @@ impl Default for Call<'_> {
             store_data: none,
             filter: None,
             pointwise_data: none,
+            callback_origins: [0; 3],
             wait: &[],
             want_event: false,
             want_first_event: false,
@@ -80,10 +83,19 @@ impl Call<'_> {
         counters: cl_mem,
         in_order: bool,
     ) -> Result<Events> {
-        let Self { direction, scale, scratch, pointwise_data: pointwise, .. } = *self;
+        let Self { direction, scale, scratch, pointwise_data: pointwise, callback_origins, .. } = *self;
         let (sides, callback_data) = ([self.input, self.output], [self.load_data, self.store_data]);
         let steps = unsafe {
-            compiled.prepare(&Operands { direction, scale, sides, scratch, counters, callback_data, pointwise })
+            compiled.prepare(&Operands {
+                direction,
+                scale,
+                sides,
+                scratch,
+                counters,
+                callback_data,
+                pointwise,
+                callback_origins,
+            })
         }?;
         let queue = unsafe { Queue::borrow(self.queue) };
         let mut events = Events::default();

@@ -51,6 +51,10 @@ impl Engine {
         Variants::new(&self.baker, &self.tuning, problem, options).map(Transform::new)
     }
 
+    pub(super) fn device(&self) -> &Device {
+        &self.baker.device
+    }
+
     pub(crate) fn twist(&self) -> Result<Twist> {
         Twist::new(self.baker.clone())
     }

@@ -3,29 +3,11 @@
 use super::call::{Call, Events};
 use crate::Result;
 use crate::device::Backend;
-use crate::device::opencl::{Buffer, Context, Device, Event, OwnedQueue, Progress, Queue};
+use crate::device::opencl::{Buffer, Context, Device, Event, Growing, OwnedQueue, Progress, Queue};
 use crate::engine::compiled::Compiled;
-use opencl3::types::cl_mem;
 
 /// Beyond this many tracked workspaces, transforms take turns.
 const MOST_TRACKED: usize = 8;
-
-/// A buffer that is allocated at its first use, and again if a later one needs more.
-#[derive(Default)]
-struct Growing {
-    buffer: Option<Buffer>,
-    bytes: u64,
-}
-
-impl Growing {
-    fn at_least(&mut self, bytes: u64, allocate: impl FnOnce() -> Result<Buffer>) -> Result<cl_mem> {
-        if bytes > self.bytes {
-            *self = Self::default();
-            *self = Self { buffer: Some(allocate()?), bytes };
-        }
-        Ok(self.buffer.as_ref().map_or(std::ptr::null_mut(), Buffer::get))
-    }
-}
 
 #[derive(Default)]
 struct Workspace {

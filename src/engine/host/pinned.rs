@@ -1,0 +1,50 @@
+//! Host memory for callers, which the device reads and writes without staging.
+
+use super::HostEngine;
+use crate::device::Backend;
+use crate::device::opencl::Mapped;
+use crate::{Error, Result};
+use parking_lot::RwLock;
+use std::collections::BTreeMap;
+
+/// The end of each live allocation, by its start.
+#[derive(Default)]
+pub struct PinnedRanges(RwLock<BTreeMap<usize, usize>>);
+
+impl PinnedRanges {
+    pub fn contain(&self, array: *const [u8]) -> bool {
+        let ranges = self.0.read();
+        ranges.range(..=array.addr()).next_back().is_some_and(|(_, &end)| array.addr() + array.len() <= end)
+    }
+}
+
+/// Pinned bytes, aligned for any element.
+pub struct Pinned {
+    memory: Mapped,
+    host: HostEngine,
+}
+
+impl Pinned {
+    /// Their contents are undefined.
+    pub fn new(host: &HostEngine, bytes: usize) -> Result<Self> {
+        let device = host.engine().device();
+        let most = device.limits().buffer_bytes;
+        if bytes as u64 > most {
+            return Err(Error::TooLarge(format!("the device can pin {most} bytes at a time, not {bytes}")));
+        }
+        let memory = Mapped::new(device.context(), host.0.lanes.take(device, 0)?.queue(), bytes.max(1))?;
+        let start = memory.bytes().addr();
+        host.0.pinned.0.write().insert(start, start + bytes);
+        Ok(Self { memory, host: host.clone() })
+    }
+
+    pub fn as_ptr(&self) -> *mut u8 {
+        self.memory.bytes().cast()
+    }
+}
+
+impl Drop for Pinned {
+    fn drop(&mut self) {
+        self.host.0.pinned.0.write().remove(&self.as_ptr().addr());
+    }
+}
