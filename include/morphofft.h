@@ -58,9 +58,72 @@ typedef enum morphofftFilterForm_ {
     MORPHOFFT_SPECTRUM = 2 /* interleaved, as an unscaled forward transform gives it: Hermitian for real data */
 } morphofftFilterForm;
 
+/* The callbacks of clfftSetPlanCallback and of morphofftSetConvolutionCallback. */
+typedef enum morphofftCallback_ { MORPHOFFT_LOAD = 1, MORPHOFFT_STORE = 2, MORPHOFFT_POINTWISE = 3 } morphofftCallback;
+
+/* What a callback does with its data. */
+typedef enum morphofftAccess_ { MORPHOFFT_READ_ONLY = 1, MORPHOFFT_READ_WRITE = 2 } morphofftAccess;
+
 #ifdef __cplusplus
 extern "C" {
 #endif
+
+/*
+ Compiles a plan for morphofftExecute. This is optional: the first run compiles too.
+ */
+clfftStatus morphofftBakeHost(clfftPlanHandle plan);
+
+/*
+ Runs a plan on host memory, on the first device of its context, and returns when the result is in `output`.
+ That may be `input` or overlap it, whatever the plan's result location. Gaps between results are not written.
+ The batch may exceed the device's memory. Threads may run one plan at once.
+ */
+clfftStatus morphofftExecute(clfftPlanHandle plan,
+                             clfftDirection direction,
+                             const void *input,
+                             size_t inputBytes,
+                             void *output,
+                             size_t outputBytes);
+
+/*
+ As morphofftExecute, with a second array for a planar side. Any other side ignores it. Sizes are those of one array.
+ */
+clfftStatus morphofftExecutePlanar(clfftPlanHandle plan,
+                                   clfftDirection direction,
+                                   const void *inputReal,
+                                   const void *inputImaginary,
+                                   size_t inputBytes,
+                                   void *outputReal,
+                                   void *outputImaginary,
+                                   size_t outputBytes);
+
+/*
+ Promises that the load or the store callback touches its array only at its offset, in an element of `bytes`,
+ and that a store always writes that element. With 0 it touches no array. This lets morphofftExecute stream the
+ batch. Otherwise the whole array goes to the device at once, and all of an output comes back.
+ */
+clfftStatus morphofftSetCallbackElement(clfftPlanHandle plan, morphofftCallback callback, size_t bytes);
+
+/*
+ Gives a callback host memory as its data, which the caller keeps alive. Each morphofftExecute copies it to the
+ device, and back if the callback writes it. The plan cannot be enqueued until `data` is set to NULL again.
+ */
+clfftStatus morphofftSetHostCallbackData(clfftPlanHandle plan,
+                                         morphofftCallback callback,
+                                         morphofftAccess access,
+                                         void *data,
+                                         size_t bytes);
+
+/*
+ Allocates pinned host memory, which the plans of `context` transfer without staging wherever their data has
+ no gaps. NULL stands for the library's own context. The memory lasts until morphofftFreeHost.
+ */
+clfftStatus morphofftAllocateHost(cl_context context, size_t bytes, void **memory);
+
+/*
+ Frees what morphofftAllocateHost gave, or nothing if `memory` is NULL.
+ */
+clfftStatus morphofftFreeHost(void *memory);
 
 /*
  Says in words why this thread's most recent failing call failed, with the compiler's log
@@ -75,7 +138,8 @@ const char *morphofftGetLastError(void);
 clfftStatus morphofftGetFastLength(size_t least, size_t *length);
 
 /*
- As clfftCreateDefaultPlan, for any number of axes.
+ As clfftCreateDefaultPlan, for any number of axes. If `context` is NULL the library uses one of its own, on the
+ best device or the one that MORPHOFFT_DEVICE names.
  */
 clfftStatus morphofftCreatePlan(clfftPlanHandle *plan, cl_context context, size_t rank, const size_t *lengths);
 

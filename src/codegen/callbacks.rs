@@ -62,9 +62,11 @@ fn wrapper(context: &Context, end: End, callback: &Callback) -> (String, String)
     )
 }
 
+/// `arguments` end with the number of the transform.
 pub fn call_pointwise(context: &Context, arguments: &str) -> String {
     format!(
-        "morpho_pointwise({arguments}, {})",
+        "morpho_pointwise({arguments} + {}, {})",
+        context.parameter(Parameter::Origin(2), "uint", "first_transform"),
         context.parameter(Parameter::Pointwise, "GLOBAL uchar *", "pointwise_data")
     )
 }

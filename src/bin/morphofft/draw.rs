@@ -24,6 +24,29 @@ pub fn convolutions() -> impl Iterator<Item = Case> {
     ROWS.iter().map(|row| row.parse().expect("the list holds valid cases"))
 }
 
+/// The benchmark's jobs on host memory, from 32 KiB to 256 MiB.
+pub fn from_host() -> impl Iterator<Item = Case> {
+    const ROWS: [&str; 16] = [
+        "c2c:f32:4096:1",
+        "c2c:f32:1024:16",
+        "c2c:f32:65536:1",
+        "r2c:f32:4096:64",
+        "c2c:f32:512x512:1",
+        "c2c:f32:32768:16",
+        "c2c:f32:1048576:1",
+        "c2c:f32:2097152:1",
+        "c2c:f32:4194304:1",
+        "c2c:f32:8388608:1",
+        "c2c:f32:1024:1024",
+        "c2c:f64:4096:256",
+        "r2c:f32:8192:1024",
+        "c2c:f32:1024x1024:8",
+        "c2c:f32:256x256x256:1",
+        "c2c:f32:4096:8192",
+    ];
+    ROWS.iter().map(|row| row.parse().expect("the list holds valid cases"))
+}
+
 /// Whether a length has no prime factor above `largest`.
 pub fn is_smooth(mut len: u64, largest: u64) -> bool {
     while let Some(factor) = (2..=largest).find(|&factor| len.is_multiple_of(factor)) {

@@ -32,10 +32,15 @@ pub struct Selection {
 
 impl Selection {
     pub fn workloads(&self, device: DeviceKind) -> Result<Vec<Workload>> {
+        self.workloads_with(device, draw::listed(device))
+    }
+
+    /// With another built-in list.
+    pub fn workloads_with(&self, device: DeviceKind, listed: impl IntoIterator<Item = Case>) -> Result<Vec<Workload>> {
         let mut cases = self.cases.clone();
         cases.extend(draw::convolutions().filter(|_| self.convolutions));
         if self.listed || (cases.is_empty() && self.random.is_none()) {
-            cases.extend(draw::listed(device));
+            cases.extend(listed);
         }
         let mut rng = fastrand::Rng::with_seed(self.seed);
         cases.extend((0..self.random.unwrap_or(0)).map(|_| draw::to_time(&mut rng, device)));

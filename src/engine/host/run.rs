@@ -218,9 +218,12 @@ impl<'a> Run<'a> {
         let mut reached = [[false; 2]; 2];
         // In place, the input is copied into the output's buffer unless it is that already.
         let is_shifted = |output: &Stream| {
-            let is_same = |input: &Stream| input.is_direct && (input.plane, input.first) == (output.plane, output.first);
+            let is_same =
+                |input: &Stream| input.is_direct && (input.plane, input.first) == (output.plane, output.first);
             let mut inputs = streams.iter().filter(|stream| stream.end == End::Input);
-            in_place && inputs.any(|input| overlap(self.arrays[0][input.plane], self.arrays[1][output.plane]) && !is_same(input))
+            in_place
+                && inputs
+                    .any(|input| overlap(self.arrays[0][input.plane], self.arrays[1][output.plane]) && !is_same(input))
         };
         // Outputs choose first, since an input that they overlap must be copied.
         for stream in streams.iter().rev() {

@@ -149,6 +149,10 @@ impl<'a> Plan<'a> {
         Ok(plan)
     }
 
+    pub fn handle(&self) -> usize {
+        self.handle
+    }
+
     pub fn bake(self) -> Result<Box<dyn Planned + 'a>> {
         let ClFft { functions, arena, .. } = self.library;
         // SAFETY: the plan and the queue are live.

@@ -5,6 +5,7 @@ mod clfft;
 mod convolution;
 mod cuda;
 mod cufft;
+mod host;
 mod interface;
 mod library;
 mod loader;
@@ -13,6 +14,7 @@ mod native;
 mod report;
 
 use crate::copy::CopyKernel;
+use crate::draw;
 use crate::measure::{OpenClArena, Signals, Workload, measure};
 use crate::selection::Selection;
 use crate::session::{DeviceChoice, DeviceKind, Session};
@@ -33,12 +35,18 @@ const PEER_TOLERANCE: f64 = 100.0;
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
+    /// Time from host memory to host memory, beside FFTW and any cuFFT with its copies
+    #[arg(long, conflicts_with = "interfaces")]
+    host: bool,
     /// Call Morpho FFT through this interface; may be repeated [default: clfft, or native if a case needs it]
     #[arg(long = "interface", value_name = "NAME")]
     interfaces: Vec<Interface>,
     /// Also time this library, which has clFFT's or cuFFT's interface; may be repeated
     #[arg(long, value_name = "PATH")]
     against: Vec<PathBuf>,
+    /// With --host, the most seconds that FFTW may measure for each plan; 0 leaves FFTW out
+    #[arg(long, value_name = "SECONDS", default_value_t = 0.3, requires = "host")]
+    fftw_seconds: f64,
     /// Use the recipes that `morphofft tune` has stored
     #[arg(long)]
     tuned: bool,
@@ -91,6 +99,13 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         // The reference runs beside the compilers, and leaves them cores so that plan times hold.
         let cores = std::thread::available_parallelism()?.get();
         rayon::ThreadPoolBuilder::new().num_threads(cores - cores / 4).build_global()?;
+    }
+    if arguments.host {
+        return host::run(
+            arguments,
+            &session,
+            &arguments.selection.workloads_with(session.listed.kind, draw::from_host())?,
+        );
     }
     let workloads = arguments.selection.workloads(session.listed.kind)?;
     let interfaces = match &arguments.interfaces[..] {

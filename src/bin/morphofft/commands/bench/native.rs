@@ -74,6 +74,12 @@ impl Library for Native<'_> {
     }
 
     fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
+        self.unbaked(workload)?.bake()
+    }
+}
+
+impl Native<'_> {
+    pub fn unbaked(&self, workload: &Workload) -> Result<clfft::Plan<'_>> {
         let (functions, arena, problem) = (Functions::LINKED, self.0.arena, &workload.trial.problem);
         let in_c = |axes: &[Axis]| Vec::from_iter(axes.iter().map(|it| [it.len, it.input_stride, it.output_stride]));
         let (axes, loops, mut handle) = (in_c(&problem.axes), in_c(&problem.loops), 0);
@@ -88,7 +94,7 @@ impl Library for Native<'_> {
                 functions.windows(handle, side, windows.len(), windows.as_ptr())?;
             }
             set_operation(handle, workload)?;
-            plan.bake()
+            Ok(plan)
         }
     }
 }

@@ -67,18 +67,18 @@ impl Row {
     }
 }
 
-fn print_cells(cells: impl IntoIterator<Item = String>) {
+pub fn print_cells(cells: impl IntoIterator<Item = String>) {
     println!("| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "));
 }
 
-fn print_heading(titles: Vec<String>) {
+pub fn print_heading(titles: Vec<String>) {
     let rule = "--:|".repeat(titles.len() - 1);
     println!();
     print_cells(titles);
     println!("|---|{rule}");
 }
 
-fn ratio(value: Option<f64>) -> String {
+pub fn ratio(value: Option<f64>) -> String {
     value.map_or("-".into(), |value| format!("{value:.2}"))
 }
 
@@ -124,7 +124,7 @@ pub fn print_row(row: &Row) {
     print_cells(cells);
 }
 
-fn geometric_mean(values: &[f64]) -> Option<f64> {
+pub fn geometric_mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp())
 }
 
