@@ -67,6 +67,12 @@ fn check_counts_the_cases_of_all_its_workers() {
 }
 
 #[test]
+fn check_and_tune_run_other_candidates_of_a_convolution() {
+    succeeds("check c2c:f32:64:3:product --candidates 1 --limits small-gpu", &["1 passed"]);
+    succeeds("tune c2c:f32:64:3:product --candidates 1 --dry-run", &["| c2c:f32:64:3:product | "]);
+}
+
+#[test]
 fn check_says_how_to_repeat_a_failure_and_goes_on() {
     let repeat = "morphofft check c2c:f32:1099511627776:1 --limits=small-gpu";
     fails("check c2c:f32:1099511627776 c2c:f32:2 --jobs 1 --limits small-gpu", &[repeat, "1 passed and 1 failed"]);
@@ -84,7 +90,7 @@ fn a_kernel_that_cannot_have_its_work_groups_is_planned_again() {
 #[test]
 fn oclgrind_finds_no_race_stray_access_or_warning() {
     let cases = "c2c:f32:1024 c2c:f32:4096:2:inplace c2c:f64:67:5 r2c:f32:30x12:3:inplace c2r:f32:75:7:planar:callbacks \
-         r2c:f32:18:3:half-in:bfloat16-out";
+         r2c:f32:18:3:half-in:bfloat16-out r2r:f32:24x6:2:product:in=20x5 r2r:f32:12x5:dct2xdst4";
     let mut command = Command::new("oclgrind");
     command.args([
         "--data-races",
@@ -97,7 +103,7 @@ fn oclgrind_finds_no_race_stray_access_or_warning() {
     ]);
     let output = command.args(cases.split(' ')).output().expect("the tests need oclgrind");
     assert_eq!(String::from_utf8_lossy(&output.stderr), "");
-    assert_outcome(output, true, &["Device: Oclgrind", "6 passed"]);
+    assert_outcome(output, true, &["Device: Oclgrind", "8 passed"]);
 }
 
 #[test]
@@ -125,6 +131,14 @@ fn bench_sums_up_each_interface_and_names_what_one_cannot_express() {
     let rows_counted = table.lines().filter_map(|line| line.strip_prefix("| All rows | ")?.split(' ').nth(1));
     assert!(rows_counted.eq(["(2)", "(1)"]), "{table}");
     fails("bench c2c:f64:8 --interface apple", &["cannot express them: c2c:f64:8:1", "no case is left"]);
+}
+
+#[test]
+fn bench_composes_a_peers_convolution_and_times_a_cosine_transform_alone() {
+    let command = "bench r2r:f32:16:64:product r2r:f32:16:64:dct2 --against libclFFT.so.2";
+    let table = succeeds(command, &["| r2r:f32:16:64:product | ", "| Convolutions | "]);
+    assert_eq!(table.matches("| n/a |").count(), 1, "{table}");
+    assert!(!table.contains("WRONG") && !table.contains("refused"), "{table}");
 }
 
 #[test]

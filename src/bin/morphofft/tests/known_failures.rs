@@ -102,6 +102,23 @@ fn small_work_groups() {
 }
 
 #[test]
+fn convolutions_of_awkward_lengths() {
+    let cases = ["r2r:f32:1234x1234:product:taps=5x5", "c2c:f32:449:3:product:taps=449", "c2c:f64:4096:2:product"];
+    assert_right(cases.map(trial), None);
+}
+
+#[test]
+fn zero_padding_of_one_axis() {
+    assert_right([trial("c2c:f32:1024x768:in=1024x512")], None);
+}
+
+/// The spectra's product reaches 10^7 and the scale is 1 / 6000000, neither of which half precision can hold.
+#[test]
+fn a_convolution_in_half_storage_stays_in_range() {
+    assert_right([trial("r2r:f32:3000x2000:product:taps=3000x2000:half")], None);
+}
+
+#[test]
 fn absurd_sizes_are_refused() {
     let session = session();
     for absurd in ["c2c:f32:1099511627776", "r2c:f64:1099511627791", "c2c:f32:1048576x1048576"].map(trial) {

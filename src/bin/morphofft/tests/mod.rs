@@ -9,6 +9,7 @@ mod formats;
 mod harness;
 mod job;
 mod known_failures;
+mod operations;
 mod properties;
 mod recipes;
 mod workspaces;

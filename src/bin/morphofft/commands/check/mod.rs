@@ -56,7 +56,7 @@ pub struct Arguments {
 }
 
 /// One case for each way of solving a transform.
-const SWEEP: [&str; 18] = [
+const SWEEP: [&str; 32] = [
     "c2c:f32:1024:16",
     "c2c:f32:32768:16:inplace",
     "c2c:f64:1000:5:backward",
@@ -75,6 +75,20 @@ const SWEEP: [&str; 18] = [
     "r2c:f32:75x12:3:half",
     "r2c:f32:512x256:2:inplace:bfloat16",
     "c2r:f32:4096:3:half-in",
+    "c2c:f64:4096:2:product",
+    "c2c:f32:449:3:correlation:taps=449",
+    "c2c:f32:65536:16:product:inplace",
+    "c2c:f32:1234x1234:product:taps=5x5",
+    "c2c:f32:24x10x12:2x3:pointwise",
+    "r2r:f64:262144:square:inplace",
+    "r2r:f32:640x480:2:correlation:taps=9x9:in=632x472:out=4+632x4+472",
+    "r2r:f32:3000x2000:product:taps=3000x2000:half",
+    "c2c:f32:1024x768:in=1024x512",
+    "c2r:f32:4096:3:in=5+1000:out=100+3000",
+    "c2c:f32:6x5x4x3:2x2",
+    "r2r:f32:64x45:3:dct2xdst3",
+    "r2r:f64:33x31:2:dct1xdst1:inplace",
+    "r2r:f32:65536:2:dct4",
 ];
 
 impl Arguments {
@@ -97,7 +111,7 @@ impl Arguments {
             cases.extend([Case::new(Kind::Complex, first, &[len], 5), Case::new(real, second, &[len], 5)]);
         }
         let mut rng = fastrand::Rng::with_seed(self.seed);
-        let families = if self.families.is_empty() { &Family::MIX[..4] } else { &self.families[..] };
+        let families = if self.families.is_empty() { &Family::MIX[..] } else { &self.families[..] };
         cases.extend((0..self.random.unwrap_or(random)).map(|_| draw::to_check(&mut rng, families)));
         Ok(cases)
     }
