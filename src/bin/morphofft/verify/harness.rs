@@ -6,7 +6,7 @@ use super::data::{Encoding, Grid, POISON, noise, occupancy};
 use super::pointwise::Operand;
 use crate::session::{Buffer, Operands, Session};
 use anyhow::{Result, bail, ensure};
-use morphofft::{End, Options, Problem, Transform};
+use morphofft::{End, Operation, Options, Problem, Transform};
 
 /// Poisoned bytes after the end of every buffer.
 const GUARD_BYTES: usize = 256;
@@ -41,6 +41,8 @@ struct Footprint {
     element_bytes: usize,
     occupancy: Vec<u32>,
     has_callback: bool,
+    /// A cosine or sine transform loads a point again for its mirror images.
+    may_repeat: bool,
 }
 
 impl Footprint {
@@ -55,7 +57,8 @@ impl Footprint {
         let element_bytes = side.element_bytes(problem.precision) as usize;
         let occupancy = occupancy(problem, end, buffer_bytes / element_bytes);
         let has_callback = side.callback.is_some();
-        Self { buffers: side.layout.buffers(), buffer_bytes, element_bytes, occupancy, has_callback }
+        let may_repeat = end == End::Input && matches!(problem.operation, Operation::Trigonometric(_));
+        Self { buffers: side.layout.buffers(), buffer_bytes, element_bytes, occupancy, has_callback, may_repeat }
     }
 
     /// The byte ranges that hold no element.
@@ -73,7 +76,11 @@ impl Footprint {
         let counts = session.download(counters)?;
         for (address, (&count, &expected)) in counts.as_chunks().0.iter().zip(&self.occupancy).enumerate() {
             let count = u32::from_ne_bytes(count);
-            ensure!(count == expected, "the {which} callback ran {count} times at offset {address}, not {expected}");
+            let is_repeat = self.may_repeat && (1..count).contains(&expected);
+            ensure!(
+                count == expected || is_repeat,
+                "the {which} callback ran {count} times at offset {address}, not {expected}"
+            );
         }
         Ok(())
     }
