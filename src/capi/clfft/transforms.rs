@@ -89,6 +89,7 @@ pub unsafe extern "C" fn clfftEnqueueTransform(
 }
 
 /// A run with all but its queue, its filter and its events.
+#[inline(always)]
 pub(crate) unsafe fn call_of<'a>(
     settings: &Settings,
     direction: clfftDirection,
@@ -116,6 +117,7 @@ pub(crate) unsafe fn call_of<'a>(
 }
 
 /// `places` are null, or receive the first and the last event.
+#[inline(always)]
 pub(crate) unsafe fn run_on_one(
     plan: &Plan,
     queue: cl_command_queue,
@@ -157,6 +159,7 @@ pub(crate) fn direction_of(settings: &Settings, direction: clfftDirection) -> Re
     }
 }
 
+#[inline(always)]
 unsafe fn buffers(first: *const cl_mem, side: &SideSettings) -> Result<[cl_mem; 2]> {
     match *unsafe { array(first, side.storage().buffers()) } {
         [only] if !only.is_null() => Ok([only, null_mut()]),

@@ -12,6 +12,7 @@ pub fn failed(call: &'static str) -> impl Fn(i32) -> Error {
 }
 
 /// `status` is `None` where the loader or the function is missing.
+#[inline(always)]
 pub fn checked(call: &'static str, status: Option<i32>) -> Result<()> {
     match status {
         Some(CL_SUCCESS) => Ok(()),

@@ -91,6 +91,7 @@ pub struct BufferInfo {
 impl BufferInfo {
     /// # Safety
     /// The buffer must be live.
+    #[inline(always)]
     pub unsafe fn of(buffer: cl_mem) -> Result<Self> {
         let flags = info!(cl_mem_flags, clGetMemObjectInfo(buffer, CL_MEM_FLAGS))?;
         let parent = info!(cl_mem, clGetMemObjectInfo(buffer, CL_MEM_ASSOCIATED_MEMOBJECT))?;

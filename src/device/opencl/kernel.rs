@@ -60,6 +60,7 @@ impl Arguments for Kernel {
         self.set(index, &buffer)
     }
 
+    #[inline(always)]
     fn set_scalar(&mut self, index: usize, value: Scalar) -> Result<()> {
         if self.scalars.get(index) != Some(&Some(value)) {
             match value {

@@ -1,4 +1,6 @@
 //! Checks a call's buffers against a problem, and finds how they lie to one another.
+//!
+//! The checks are inlined, since copying their results around took a third of all that a call costs us.
 
 use super::call::Call;
 use crate::device::opencl::{BufferInfo, Context};
@@ -78,11 +80,11 @@ impl Demands {
 
     /// # Safety
     /// Every buffer of `call` must be null or live.
+    #[inline(always)]
     pub unsafe fn check(&self, context: &Context, call: &Call) -> Result<Findings> {
-        let describe = |buffer, role| unsafe { describe(context, buffer, role) };
         let (mut read, mut written, mut output_is_readable) = ([None; 2], [None; 2], true);
         for plane in 0..self.input.planes {
-            let info = describe(call.input[plane], "input")?;
+            let info = unsafe { describe(context, call.input[plane], "input") }?;
             read[plane] = Some(self.input.region(&info)?);
             if self.in_place {
                 written[plane] = Some(self.output.region(&info)?);
@@ -90,7 +92,7 @@ impl Demands {
         }
         if !self.in_place {
             for (region, &buffer) in written.iter_mut().zip(&call.output[..self.output.planes]) {
-                let info = describe(buffer, "output")?;
+                let info = unsafe { describe(context, buffer, "output") }?;
                 *region = Some(self.output.region(&info)?);
                 output_is_readable &= info.readable && info.bytes >= self.output.bytes;
             }
@@ -106,7 +108,7 @@ impl Demands {
             has_callbacks.into_iter().zip([call.load_data, call.store_data, call.pointwise_data])
         {
             if has_callback && !data.is_null() {
-                describe(data, "callback's")?;
+                unsafe { describe(context, data, "callback's") }?;
             }
         }
 
@@ -128,6 +130,7 @@ impl Demands {
     }
 
     /// A plan that reports no scratch does not look at the handle, which programs may have left dangling.
+    #[inline(always)]
     unsafe fn scratch(&self, context: &Context, buffer: cl_mem) -> Result<Option<Region>> {
         if buffer.is_null() || self.scratch_bytes == 0 {
             return Ok(None);
@@ -142,6 +145,7 @@ impl Demands {
 }
 
 impl SideDemands {
+    #[inline(always)]
     fn region(&self, info: &BufferInfo) -> Result<Region> {
         if self.has_callback {
             return Ok(whole(info));
@@ -162,6 +166,7 @@ fn whole(info: &BufferInfo) -> Region {
     Region { root: info.root, start: info.origin, end: info.origin + info.bytes }
 }
 
+#[inline(always)]
 unsafe fn describe(context: &Context, buffer: cl_mem, role: &str) -> Result<BufferInfo> {
     if buffer.is_null() {
         return Err(Error::InvalidBuffer(format!("the {role} buffer is missing")));
@@ -173,6 +178,7 @@ unsafe fn describe(context: &Context, buffer: cl_mem, role: &str) -> Result<Buff
     Ok(info)
 }
 
+#[inline(always)]
 fn require_size(info: &BufferInfo, bytes: u64, role: &str) -> Result<()> {
     if info.bytes < bytes {
         return Err(Error::InvalidBuffer(format!("the {role} buffer has {} bytes and needs {bytes}", info.bytes)));

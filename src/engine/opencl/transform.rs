@@ -71,6 +71,7 @@ impl Transform {
     }
 
     /// The plan that suits the call's buffers, and the call without any scratch that this plan cannot use.
+    #[inline(always)]
     unsafe fn prepare<'a>(&self, call: &Call<'a>) -> Result<(&Compiled<Device>, Call<'a>)> {
         let context = self.variants.baker.device.context();
         unsafe { call.check_queue(context) }?;
