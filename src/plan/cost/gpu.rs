@@ -112,8 +112,10 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
     let (last, registers) = (work.tiles.len() - 1, budget.registers(work.threads, work.resident));
     let cells = work.tiles.iter().map(|(tile, _)| tile.cells).max().unwrap_or(0);
     let missed = ramp(work.footprint / cache, MODEL.footprint_shares);
+    let long_tables = work.tiles.iter().map(|(tile, _)| f64::from(u8::from(tile.long_table_bytes > 0.0))).sum::<f64>();
+    let whole_units = work.handed_over[0] * (1.0 + long_tables * MODEL.long_table_room);
     let spilled =
-        missed * ramp((work.handed_over[0] + work.handed_over[1] * MODEL.running_share) / cache, MODEL.handoff_shares);
+        missed * ramp((whole_units + work.handed_over[1] * MODEL.running_share) / cache, MODEL.handoff_shares);
     let is_written_back = work.through_scratch && !work.tiles[last].0.traffic[0].can_discard;
     let handoff_misses = [spilled, if is_written_back { spilled.max(missed * MODEL.written_back) } else { spilled }];
     let [mut issue, mut local, mut cached, mut memory, mut serial, mut starting] = [0.0; 6];
