@@ -11,7 +11,7 @@ CUFFT_STUBS := target/stubs/libcufft.so.10 target/stubs/libcufft.so.11 target/st
 CUFFT_LIB = $(DESTDIR)$(PREFIX)/lib/morphofft/cufft
 CUFFT_INCLUDE = $(DESTDIR)$(PREFIX)/include/morphofft/cufft
 
-.PHONY: build demo test install install-built headers examples clean
+.PHONY: build demo test test-all install install-built headers examples clean
 
 build:
 	@scripts/set-up.sh build
@@ -31,6 +31,10 @@ test:
 	cargo build --release --locked --all-targets
 	cargo test --release --locked
 	$(MAKE) --no-print-directory --jobs=2 --output-sync capi-tests
+
+# Each file of rules in capi-tests adds its long parts, which may rely on the build that `test` leaves.
+test-all: export XDG_CACHE_HOME := $(TEST_CACHE)
+test-all: test
 
 install: build
 	$(MAKE) --no-print-directory install-built
@@ -79,5 +83,5 @@ target/examples/cufft_%: examples/cufft_%.c build
 clean:
 	cargo clean
 
-include capi-tests/tests.mk
+include capi-tests/tests.mk $(filter-out %/tests.mk,$(wildcard capi-tests/*.mk))
 -include bench/bench.mk
