@@ -53,6 +53,15 @@ class LucasLehmer(unittest.TestCase):
             self.assertGreater(lengths[-1], length)
         self.assertEqual(self.assert_exact(9689, "prime", 9687, "-l", 1200), [1200])
 
+    def test_a_move_in_the_middle_of_a_run_keeps_the_residue(self) -> None:
+        # These exponents straddle the limit of the length. Which of them passes it late depends on the device.
+        for exponent in range(10090, 9890, -10):
+            result = run(exponent, "--length", 448)
+            if re.search(r"going back to iteration [1-9]", result.stderr):
+                self.assertIn(f"residue {exact_residue(exponent, exponent - 2) % 2**64:016x}", result.stdout)
+                return
+        self.fail("no run moved after a checkpoint")
+
     def test_bad_arguments(self) -> None:
         for arguments, reason in (
             ("", "exponent is missing"),
