@@ -109,6 +109,17 @@ lucas_lehmer)
     build -std=c11 -pedantic "$sources/../examples/lucas_lehmer.c" "${installed[@]}" -lmorphofft
     on_ours /usr/bin/python3 "$sources/lucas_lehmer.py" ../program
     ;;
+spectrum_search)
+    # It is built with none of OpenCL's headers, and without its library.
+    source=$sources/../examples/spectrum_search.c
+    [[ $(cc -M "$source" "${installed[@]}") != *CL/* ]] || fail "a header of OpenCL is included"
+    cc -std=c11 -pedantic -O2 "${flags[@]}" -o ../program "$source" "${installed[@]}" -lmorphofft -lm
+    silently_on_ours ../program
+    ;;
+native-*)
+    build "$sources"/native/{"${test#native-}",sums}.c "${support[@]}" "${installed[@]}" -lmorphofft
+    silently_on_ours ../program
+    ;;
 gpyfft)
     provably_on_ours /usr/bin/python3 -m unittest gpyfft.test.test_{gpyfftlib,gpyfft,batched,callback} >output
     grep -E '^Ran [1-9]' ../log
@@ -178,6 +189,8 @@ interfaces)
     "$prefix/bin/morphofft" bench c2c:f32:64:4 r2c:f32:16:64 --interface cufft-opencl --interface apple >table
     grep -q "^- Morpho cufft-opencl: $prefix/lib/" table
     grep -E '^\| r2c:f32:16:64 \| [0-9.]+ \| [0-9.]+ \| [0-9.]+ \| n/a ' table
+    "$prefix/bin/morphofft" bench --host --fftw-seconds 0.01 c2c:f32:64:4 r2c:f32:16:64:inplace >table
+    grep -E '^\| Less than 8 MiB( \| [0-9.]+ \(2\)){2} \|$' table
     ;;
 cufft-*)
     # shellcheck source=cufft/tests.sh

@@ -1,4 +1,19 @@
 //! Fast Fourier transforms from kernels that are generated at run time, for OpenCL and CUDA.
+//!
+//! Describe a [`Problem`], bake it, and run it. A [`HostEngine`] transforms slices and needs no OpenCL code:
+//!
+//! ```
+//! use morphofft::{Complex, HostEngine, Layout, Precision, Problem, Run};
+//!
+//! let problem = Problem::dense(Precision::Single, Layout::Real, Layout::Interleaved, &[8], 1);
+//! let transform = HostEngine::on_best_device()?.bake(&problem, &Default::default())?;
+//! let mut bins = [Complex::<f32>::ZERO; 5];
+//! transform.run(Run::FORWARD, &[1.0f32, 0.0, -1.0, 0.0, 1.0, 0.0, -1.0, 0.0], &mut bins)?;
+//! assert_eq!(bins.map(|bin| bin.norm().round()), [0.0, 0.0, 4.0, 0.0, 0.0]);
+//! # Ok::<(), morphofft::Error>(())
+//! ```
+//!
+//! An [`Engine`] transforms the buffers of an OpenCL queue: see [`Transform::run`].
 
 pub mod capi;
 mod codegen;
@@ -11,6 +26,7 @@ mod math;
 mod pass;
 mod plan;
 mod problem;
+mod safe;
 mod threads;
 mod tuning;
 
@@ -27,4 +43,8 @@ pub use problem::{
     Axis, Callback, Direction, End, Format, Layout, Operation, Pointwise, Precision, Problem, Side, Trigonometric,
     Window,
 };
+pub use safe::{Element, PinnedSlice, Run};
 pub use tuning::{Tuning, default_tuning_file};
+
+pub use num_complex::Complex;
+pub use {half, opencl3};

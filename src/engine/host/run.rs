@@ -7,7 +7,6 @@ use super::lanes::Lane;
 use super::packing::Packing;
 use super::transform::{ENDS, HostTransform, Part, points};
 use super::{Pace, Shared};
-use crate::device::Backend;
 use crate::device::opencl::{Buffer, Device, Growing};
 use crate::{Call, End, Result};
 use opencl3::types::cl_mem;
@@ -112,7 +111,7 @@ impl<'a> Run<'a> {
             let tasks: Vec<_> = (0..count).map(|chunk| Queued { after: 0, task: Task::Whole(chunk) }).collect();
             return self.shared.crew.run(&tasks, |thread, task| self.work(thread, task));
         }
-        let has_room = (4 * STAGES * chunk_bytes) as u64 <= self.device.limits().buffer_bytes;
+        let has_room = (4 * STAGES * chunk_bytes) as u64 <= self.baked.buffer_bytes;
         let mut slots: Vec<_> =
             (0..if has_room { STAGES.min(count) } else { 1 }).map(|_| self.baked.take_slot()).collect();
         for slot in &mut slots {

@@ -30,6 +30,8 @@ pub struct HostTransform {
     pub(super) elements: [Option<u64>; 2],
     /// Whether input and output may be the same array without a copy of the input.
     may_overwrite: bool,
+    /// The device's largest buffer.
+    pub(super) buffer_bytes: u64,
     /// Device memory that no run is using.
     pub(super) slots: Mutex<Vec<Slot>>,
     pub(super) host: HostEngine,
@@ -122,6 +124,7 @@ impl HostTransform {
         if whole.loops.is_empty() {
             whole.loops.push(Axis { len: 1, input_stride: 0, output_stride: 0 });
         }
+        let buffer_bytes = options.planning.limits.unwrap_or_else(|| host.engine().limits()).buffer_bytes;
         let transforms: u64 = whole.loops.iter().map(|batch| batch.len).product();
         let chunks = if let [Some(_), Some(_)] = elements {
             let side_bytes = |end: End| {
@@ -132,8 +135,7 @@ impl HostTransform {
             let wanted = host.0.pace.chunk(each as usize, (each * transforms) as usize) as u64 / each;
             // Several chunks are in flight, and their scratch holds the points that windows and callbacks leave out.
             let unpadded = whole.axes.iter().map(|axis| axis.len).product::<u64>() * whole.precision.complex_bytes();
-            let room = options.planning.limits.unwrap_or_else(|| host.engine().limits()).buffer_bytes / 16;
-            Chunks::new(whole, wanted.max(1), (room / each.max(unpadded)).max(1))
+            Chunks::new(whole, wanted.max(1), (buffer_bytes / 16 / each.max(unpadded)).max(1))
         } else {
             Chunks::new(whole, transforms, transforms)
         };
@@ -141,7 +143,7 @@ impl HostTransform {
         let parts = parts.collect::<Result<_>>()?;
         let is_plain = |end: End| elements[end as usize] == Some(problem.side(end).element_bytes(problem.precision));
         let may_overwrite = ENDS.into_iter().all(is_plain) && chunks.keep_apart();
-        Ok(Self { chunks, parts, elements, may_overwrite, slots: Mutex::default(), host })
+        Ok(Self { chunks, parts, elements, may_overwrite, buffer_bytes, slots: Mutex::default(), host })
     }
 
     /// The problem as it was baked, but for loops of one turn.
@@ -199,7 +201,7 @@ impl HostTransform {
             if array.len() < needed {
                 return Err(Error::InvalidBuffer(format!("the {role} has {} bytes and needs {needed}", array.len())));
             }
-            if needed as u64 > self.host.engine().limits().buffer_bytes && self.bytes(end).is_none() {
+            if needed as u64 > self.buffer_bytes && self.bytes(end).is_none() {
                 return Err(Error::TooLarge(format!(
                     "a callback may touch all of the {role}, which exceeds the device"
                 )));

@@ -1,0 +1,72 @@
+//! Transforms of opencl3's buffers.
+
+use super::element::{Element, check_side};
+use super::{Run, refuse_callbacks};
+use crate::device::opencl::Queue;
+use crate::{Call, End, Engine, Error, Result, Transform};
+use opencl3::command_queue::CommandQueue;
+use opencl3::event::Event;
+use opencl3::memory::{Buffer, ClMem};
+use opencl3::types::cl_mem;
+
+impl Engine {
+    /// For the context and the device of a queue, with the user's kernel cache and tuning file.
+    pub fn for_queue(queue: &CommandQueue) -> Result<Self> {
+        // SAFETY: the queue is borrowed, and keeps its context and device alive.
+        unsafe {
+            let queue = Queue::borrow(queue.get());
+            Self::with_default_files(queue.context()?, queue.device()?)
+        }
+    }
+}
+
+fn handles<T>(planes: &[&Buffer<T>]) -> [cl_mem; 2] {
+    [0, 1].map(|plane| planes.get(plane).map_or(std::ptr::null_mut(), |buffer| buffer.get()))
+}
+
+impl Transform {
+    /// Checks the buffers, queues the transform after `wait`, and returns its last event.
+    /// A planar side has two buffers and any other side one. In place, both sides name the same buffers.
+    ///
+    /// ```
+    /// use morphofft::opencl3::command_queue::CommandQueue;
+    /// use morphofft::opencl3::context::Context;
+    /// use morphofft::opencl3::memory::{Buffer, CL_MEM_COPY_HOST_PTR};
+    /// use morphofft::{Complex, Engine, Layout, Precision, Problem, Run};
+    ///
+    /// let context = Context::from_device(&morphofft::best_device()?.device)?;
+    /// let queue = CommandQueue::create_default(&context, 0)?;
+    /// let mut data = [Complex::new(1.0f32, 0.0); 8];
+    /// let mut upload = || unsafe { Buffer::<Complex<f32>>::create(&context, CL_MEM_COPY_HOST_PTR, 8, data.as_mut_ptr().cast()) };
+    /// let (input, output) = (upload()?, upload()?);
+    ///
+    /// let problem = Problem::dense(Precision::Single, Layout::Interleaved, Layout::Interleaved, &[8], 1);
+    /// let transform = Engine::for_queue(&queue)?.bake(&problem, &Default::default())?;
+    /// transform.run(&queue, Run::FORWARD, &[&input], &[&output], &[])?.wait()?;
+    ///
+    /// unsafe { queue.enqueue_read_buffer(&output, 1, 0, &mut data, &[]) }?;
+    /// assert_eq!(data.map(|bin| bin.re), [8.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn run<I: Element, O: Element>(
+        &self,
+        queue: &CommandQueue,
+        Run { direction, scale, filter }: Run,
+        input: &[&Buffer<I>],
+        output: &[&Buffer<O>],
+        wait: &[&Event],
+    ) -> Result<Event> {
+        let problem = self.plan().problem();
+        refuse_callbacks(problem)?;
+        check_side::<I>(problem, End::Input, input.len())?;
+        check_side::<O>(problem, End::Output, output.len())?;
+        let (input, output) = (handles(input), handles(output));
+        if problem.in_place && input != output {
+            return Err(Error::InvalidBuffer("in place, the output must be the input".into()));
+        }
+        let (queue, wait) = (queue.get(), &Vec::from_iter(wait.iter().map(|event| event.get())));
+        let call = Call { queue, direction, scale, input, output, filter, wait, want_event: true, ..Call::default() };
+        // SAFETY: every handle is borrowed from its owner, and the driver keeps what queued commands use.
+        unsafe { self.enqueue(&call) }.map(Event::new)
+    }
+}
