@@ -17,6 +17,7 @@ pub struct Description {
     /// Oclgrind corrupts its memory when two threads build at once.
     pub builds_in_parallel: bool,
     pub host_alignment: Option<usize>,
+    pub reaches_host: bool,
     pub limits: Limits,
 }
 
@@ -37,13 +38,15 @@ impl Description {
         let nvidia = platform_name.contains("NVIDIA").then(capability).flatten();
         let is_cpu = device.dev_type()? & (CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU) == CL_DEVICE_TYPE_CPU;
         let longest_row = device.max_work_item_sizes()?.first().copied().unwrap_or(1);
+        let extensions = device.extensions()?;
+        let has = |wanted| extensions.split_whitespace().any(|extension| extension == wanted);
         let mut limits = Limits {
             group_size: device.max_work_group_size()?.min(longest_row).try_into().unwrap_or(u32::MAX),
             local_bytes: device.local_mem_size()?,
             compute_units: device.max_compute_units()?.max(1),
             cache_bytes: device.global_mem_cache_size()?,
             buffer_bytes: device.max_mem_alloc_size()?,
-            double: device.extensions()?.split_whitespace().any(|extension| extension == "cl_khr_fp64"),
+            double: has("cl_khr_fp64"),
             groups_can_wait: false,
             cluster_size: 1,
             vector_bytes: if is_cpu { 4 * device.native_vector_width_float()?.max(1) } else { 0 },
@@ -55,6 +58,7 @@ impl Description {
             limits.buffer_bytes = device.global_mem_size()?;
         }
         let is_pocl = platform_name == "Portable Computing Language";
+        let reaches_host = cfg!(target_os = "linux") && nvidia.is_some() && has("cl_nv_create_buffer");
         // OpenCL 2 deprecates the question, so a driver may refuse it.
         let shares_memory = is_cpu || device.host_unified_memory().unwrap_or(false);
         let host_alignment = shares_memory.then_some((device.mem_base_addr_align()? as usize / 8).max(1));
@@ -64,6 +68,7 @@ impl Description {
             nvidia,
             is_pocl,
             host_alignment,
+            reaches_host,
             builds_in_parallel: platform_name != "Oclgrind",
             limits,
         })

@@ -8,7 +8,7 @@ use crate::device::{Arguments, Scalar};
 use cl3::kernel::{CL_KERNEL_NUM_ARGS, CL_KERNEL_WORK_GROUP_SIZE, create_kernel};
 use opencl3::types::{cl_device_id, cl_event, cl_mem};
 use std::ffi::CStr;
-use std::ptr::{null, null_mut};
+use std::ptr::null;
 
 counted!(Handle, clReleaseKernel);
 
@@ -47,11 +47,19 @@ impl Kernel {
     ) -> Result<Option<Event>> {
         let (global, local) = (groups as usize * threads as usize, threads as usize);
         let (count, list) = (wait.len() as u32, if wait.is_empty() { null() } else { wait.as_ptr() });
-        let mut event = null_mut();
-        let place = if want_event { &raw mut event } else { null_mut() };
-        call!(clEnqueueNDRangeKernel(queue.get(), self.handle.get(), 1, null(), &global, &local, count, list, place))?;
-        // SAFETY: the launch made this event for us.
-        Ok(want_event.then(|| unsafe { Event::adopt(event) }))
+        Event::of(want_event, |event| {
+            call!(clEnqueueNDRangeKernel(
+                queue.get(),
+                self.handle.get(),
+                1,
+                null(),
+                &global,
+                &local,
+                count,
+                list,
+                event
+            ))
+        })
     }
 }
 

@@ -1,11 +1,12 @@
 //! Pinned host memory, which OpenCL offers as a mapped buffer.
 
-use super::api::{call, failed};
+use super::api::{call, checked, failed, info};
 use super::{Buffer, Context, Device, OwnedQueue, Queue};
-use crate::Result;
+use crate::{Error, Result};
 use cl3::command_queue::enqueue_map_buffer;
-use cl3::memory::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE, CL_MEM_WRITE_ONLY};
-use opencl3::types::{CL_BLOCKING, cl_context, cl_mem};
+use cl3::device::CL_DEVICE_PLATFORM;
+use cl3::memory::{CL_MAP_READ, CL_MAP_WRITE, CL_MEM_ALLOC_HOST_PTR, CL_MEM_READ_WRITE};
+use opencl3::types::{CL_BLOCKING, cl_context, cl_mem, cl_platform_id};
 use std::ffi::c_void;
 use std::ptr::{null, null_mut, slice_from_raw_parts_mut};
 
@@ -26,24 +27,21 @@ impl Mapped {
         Self::of(buffer, queue, bytes)
     }
 
-    /// Memory that kernels reach over the bus while it stays mapped. Needs `cl_nv_create_buffer`.
-    pub fn reachable(device: &Device, queue: Queue, bytes: usize, write_only: bool) -> Result<Self> {
+    /// Memory that kernels reach over the bus while it stays mapped. See [`Device::reaches_host`].
+    pub fn in_reach(device: &Device, queue: Queue, bytes: usize) -> Result<Self> {
         type Create = unsafe extern "system" fn(cl_context, u64, u64, usize, *mut c_void, *mut i32) -> cl_mem;
         const LOCATION_HOST: u64 = 1;
-        let platform =
-            opencl3::device::Device::new(device.id()).platform().map_err(|it| failed("clGetDeviceInfo")(it.0))?;
-        let address = cl3::load_library()
-            .as_ref()
-            .ok()
-            .and_then(|table| table.clGetExtensionFunctionAddressForPlatform(platform, c"clCreateBufferNV".as_ptr()))
-            .filter(|it| !it.is_null())
-            .ok_or(crate::Error::NoOpenCl)?;
-        let (flags, mut status) = (if write_only { CL_MEM_WRITE_ONLY } else { CL_MEM_READ_WRITE }, 0);
+        let platform = info!(cl_platform_id, clGetDeviceInfo(device.id(), CL_DEVICE_PLATFORM))?;
+        let table = cl3::load_library().as_ref().ok();
+        let address =
+            table.and_then(|it| it.clGetExtensionFunctionAddressForPlatform(platform, c"clCreateBufferNV".as_ptr()));
+        let (address, mut status) = (address.filter(|address| !address.is_null()).ok_or(Error::NoOpenCl)?, 0);
         // SAFETY: this is the extension's signature, and the buffer is made for us.
         unsafe {
             let create: Create = std::mem::transmute(address);
-            let buffer = create(device.context().get(), flags, LOCATION_HOST, bytes, null_mut(), &mut status);
-            super::api::checked("clCreateBufferNV", Some(status))?;
+            let buffer =
+                create(device.context().get(), CL_MEM_READ_WRITE, LOCATION_HOST, bytes, null_mut(), &mut status);
+            checked("clCreateBufferNV", Some(status))?;
             Self::of(Buffer::adopt(buffer), queue, bytes)
         }
     }

@@ -71,6 +71,11 @@ impl Device {
         self.description.host_alignment
     }
 
+    /// Whether kernels can work on host memory that stays mapped, which OpenCL itself does not promise.
+    pub fn reaches_host(&self) -> bool {
+        self.description.reaches_host
+    }
+
     /// A new in-order queue.
     pub fn queue(&self) -> Result<OwnedQueue> {
         // SAFETY: the device is the context's.

@@ -8,7 +8,7 @@ use cl3::command_queue::{
     create_command_queue,
 };
 use cl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
-use opencl3::types::{cl_command_queue, cl_context, cl_device_id, cl_event, cl_mem};
+use opencl3::types::{CL_BLOCKING, cl_command_queue, cl_context, cl_device_id, cl_event, cl_mem};
 use std::mem::ManuallyDrop;
 use std::ptr::{null, null_mut};
 
@@ -63,22 +63,40 @@ impl Queue {
         self.finish()?;
         call!(clEnqueueCopyBuffer(self.0, buffer, copy.get(), 0, 0, bytes, 0, null(), null_mut()))?;
         self.finish()?;
-        unsafe { self.read(copy.get(), 0, &raw mut contents[..], true) }?;
+        self.fetch(&copy, &mut contents)?;
         Ok(contents)
     }
 
+    /// Queues a download.
+    ///
     /// # Safety
     /// The buffer must be live, and nothing else may use `to` until the command ends.
-    pub unsafe fn read(self, buffer: cl_mem, offset: usize, to: *mut [u8], blocking: bool) -> Result<()> {
-        let (bytes, place) = (to.len(), to.cast());
-        call!(clEnqueueReadBuffer(self.0, buffer, blocking.into(), offset, bytes, place, 0, null(), null_mut()))
+    pub unsafe fn read(self, buffer: cl_mem, offset: usize, to: *mut [u8], want_event: bool) -> Result<Option<Event>> {
+        Event::of(want_event, |event| {
+            call!(clEnqueueReadBuffer(self.0, buffer, 0, offset, to.len(), to.cast(), 0, null(), event))
+        })
     }
 
+    /// Queues an upload.
+    ///
     /// # Safety
     /// The buffer must be live, and `from` must stay as it is until the command ends.
-    pub unsafe fn write(self, buffer: cl_mem, offset: usize, from: *const [u8], blocking: bool) -> Result<()> {
-        let (bytes, place) = (from.len(), from.cast());
-        call!(clEnqueueWriteBuffer(self.0, buffer, blocking.into(), offset, bytes, place, 0, null(), null_mut()))
+    pub unsafe fn write(
+        self,
+        buffer: cl_mem,
+        offset: usize,
+        from: *const [u8],
+        want_event: bool,
+    ) -> Result<Option<Event>> {
+        Event::of(want_event, |event| {
+            call!(clEnqueueWriteBuffer(self.0, buffer, 0, offset, from.len(), from.cast(), 0, null(), event))
+        })
+    }
+
+    /// Waits for the queue, and reads the start of a buffer.
+    pub(super) fn fetch<T>(self, buffer: &Buffer, values: &mut [T]) -> Result<()> {
+        let (bytes, place) = (size_of_val(values), values.as_mut_ptr().cast());
+        call!(clEnqueueReadBuffer(self.0, buffer.get(), CL_BLOCKING, 0, bytes, place, 0, null(), null_mut()))
     }
 
     pub fn retain(self) -> Result<OwnedQueue> {
@@ -105,9 +123,7 @@ impl OwnedQueue {
 
     /// Waits for the queue, and reads the start of a buffer.
     pub(super) fn read(&self, buffer: &Buffer, words: &mut [u32]) -> Result<()> {
-        let to = std::ptr::slice_from_raw_parts_mut(words.as_mut_ptr().cast(), size_of_val(words));
-        // SAFETY: the call blocks, so the slice outlives it.
-        unsafe { Queue(self.0).read(buffer.get(), 0, to, true) }
+        Queue(self.0).fetch(buffer, words)
     }
 }
 
@@ -130,6 +146,17 @@ impl Event {
     /// The caller gives up one reference to a live event.
     pub unsafe fn adopt(handle: cl_event) -> Self {
         Self(handle)
+    }
+
+    /// Queues a command, which is given the place for its event, or null.
+    pub(super) fn of(wanted: bool, command: impl FnOnce(*mut cl_event) -> Result<()>) -> Result<Option<Self>> {
+        let mut event = null_mut();
+        command(if wanted { &raw mut event } else { null_mut() })?;
+        Ok(wanted.then(|| Self(event)))
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        call!(clWaitForEvents(1, &self.0))
     }
 
     /// Another reference to the same event.

@@ -1,16 +1,17 @@
 //! Transforms of host memory. Uploads, kernels and downloads overlap, and the device never holds more than some chunks.
 //!
 //! [`chunks`] cuts the batch, and each side of a chunk goes to the device without its gaps ([`packing`]).
-//! A [`run`] is a list of tasks, which a [`crew`] of threads does on [`lanes`]: queues with pinned staging.
+//! The [`pipeline`] of a [`run`] queues all commands, while the [`copier`] fills and empties the staging of [`lanes`].
 
 mod call;
 mod callbacks;
 mod chunks;
-mod crew;
+mod copier;
 mod lanes;
 mod pace;
 mod packing;
 mod pinned;
+mod pipeline;
 mod run;
 #[cfg(test)]
 mod tests;
@@ -21,7 +22,7 @@ pub use pinned::Pinned;
 pub use transform::{HostOptions, HostTransform};
 
 use crate::{Engine, Problem, Result};
-use crew::Crew;
+use copier::Copier;
 use lanes::Lanes;
 use pace::Pace;
 use pinned::PinnedRanges;
@@ -34,7 +35,7 @@ pub struct HostEngine(Arc<Shared>);
 
 struct Shared {
     pace: Pace,
-    crew: Crew,
+    copier: Copier,
     lanes: Lanes,
     pinned: PinnedRanges,
     engine: Engine,
@@ -47,8 +48,8 @@ impl HostEngine {
     }
 
     fn with_pace(engine: Engine, pace: Pace) -> Self {
-        let (crew, lanes) = (Crew::new(pace.threads), Lanes::new(pace.threads));
-        Self(Arc::new(Shared { pace, crew, lanes, pinned: PinnedRanges::default(), engine }))
+        let (copier, lanes) = (Copier::new(pace.helpers, pace.block), Lanes::default());
+        Self(Arc::new(Shared { pace, copier, lanes, pinned: PinnedRanges::default(), engine }))
     }
 
     pub fn engine(&self) -> &Engine {

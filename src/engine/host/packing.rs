@@ -93,3 +93,9 @@ unsafe fn copy(from: *const u8, to: *mut u8, bytes: usize) {
         }
     }
 }
+
+/// Consecutive parts of a range, of which only the last may be shorter than `size`.
+pub fn cut(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    let end = range.end;
+    range.step_by(size).map(move |start| start..start.saturating_add(size).min(end))
+}

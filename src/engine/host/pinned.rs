@@ -32,7 +32,7 @@ impl Pinned {
         if bytes as u64 > most {
             return Err(Error::TooLarge(format!("the device can pin {most} bytes at a time, not {bytes}")));
         }
-        let memory = Mapped::new(device.context(), host.0.lanes.take(device, 0)?.queue(), bytes.max(1))?;
+        let memory = Mapped::new(device.context(), host.0.lanes.take().queue(device, 0)?, bytes.max(1))?;
         let start = memory.bytes().addr();
         host.0.pinned.0.write().insert(start, start + bytes);
         Ok(Self { memory, host: host.clone() })

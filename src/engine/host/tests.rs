@@ -9,12 +9,12 @@ const GAP: f32 = 1234.5;
 
 static BEST: LazyLock<HostEngine> = LazyLock::new(|| HostEngine::on_best_device().unwrap());
 
-/// Whole chunks on each thread, chunks in pieces that split elements, and one chunk after another.
+/// Chunks of one piece, chunks in pieces that split elements, and chunks in memory that the device shares.
 fn hosts() -> [HostEngine; 3] {
     let chunk = 4 * 8 * LEN as usize;
-    let usual = Pace { threads: 3, lone: 0, large_chunk: chunk, shares_memory: false, ..BEST.0.pace };
+    let usual = Pace { helpers: 2, block: 12, shared_chunk: None, ..BEST.0.pace };
     let in_pieces_of = |piece| Pace { least_piece: piece, most_piece: piece, ..usual };
-    [in_pieces_of(chunk), in_pieces_of(20), Pace { shares_memory: true, ..in_pieces_of(20) }]
+    [in_pieces_of(chunk), in_pieces_of(20), Pace { shared_chunk: Some(chunk), ..in_pieces_of(20) }]
         .map(|pace| HostEngine::with_pace(BEST.engine().clone(), pace))
 }
 
@@ -84,7 +84,7 @@ fn any_strides_are_served_and_gaps_stay() {
     let columns = problem(Layout::Interleaved, &[(LEN, 96, 100), (96, 1, 1)]);
     for host in &hosts() {
         for problem in [&rows(23), &spread, &columns] {
-            assert!(check(host, problem, &HostOptions::default()).chunks.count() > 2);
+            assert!(check(host, problem, &HostOptions::default()).chunks.count() > 1);
         }
     }
 }
@@ -209,15 +209,4 @@ fn a_pointwise_callback_numbers_the_whole_batch() {
         unsafe { host.bake(&problem, &HostOptions::default()).unwrap().execute(&call) }.unwrap();
         assert_close(&output, &scaled);
     }
-}
-
-#[test]
-fn a_failure_releases_the_threads_that_wait() {
-    let tasks: Vec<_> = (0..9).map(|task| crew::Queued { after: task, task }).collect();
-    let work = |_, &task: &usize| match task {
-        0..4 => Ok(()),
-        4 => Err(Error::NoDouble),
-        _ => panic!("a task ran after the failure"),
-    };
-    assert_eq!(Crew::new(3).run(&tasks, work), Err(Error::NoDouble));
 }

@@ -3,8 +3,9 @@
 use super::call::{CallbackData, HostCall, overlap};
 use super::chunks::Chunks;
 use super::packing::Packing;
-use super::run::{Run, Slot};
-use super::{HostEngine, callbacks};
+use super::run::Run;
+use super::{HostEngine, callbacks, pipeline};
+use crate::device::opencl::{Buffer, Device, Growing, Queue};
 use crate::{Axis, End, Error, Options, Problem, Result, Transform};
 use opencl3::types::cl_mem;
 use parking_lot::Mutex;
@@ -35,6 +36,25 @@ pub struct HostTransform {
     /// Device memory that no run is using.
     pub(super) slots: Mutex<Vec<Slot>>,
     pub(super) host: HostEngine,
+}
+
+/// Device memory for one chunk, or for the callbacks' data.
+#[derive(Default)]
+pub(super) struct Slot {
+    sides: [[Growing; 2]; 2],
+    callback_data: [Growing; 3],
+}
+
+fn at_least(buffer: &mut Growing, device: &Device, bytes: usize) -> Result<cl_mem> {
+    // A side that its callback never touches still needs a buffer.
+    let bytes = bytes.max(1) as u64;
+    buffer.at_least(bytes, || Buffer::uninitialised(device.context(), bytes))
+}
+
+impl Slot {
+    pub fn side(&mut self, device: &Device, end: End, plane: usize, bytes: usize) -> Result<cl_mem> {
+        at_least(&mut self.sides[end as usize][plane], device, bytes)
+    }
 }
 
 /// What the device does with one chunk.
@@ -106,7 +126,7 @@ impl Part {
         packed.loops.retain(|batch| batch.len > 1);
         // Only in host memory does a second array cost a copy.
         let same_sides = packed.input == packed.output && packed.extents(End::Input).eq(packed.extents(End::Output));
-        packed.in_place &= host.0.pace.shares_memory && same_sides && packed.input.callback.is_none();
+        packed.in_place &= host.0.pace.shared_chunk.is_some() && same_sides && packed.input.callback.is_none();
         Ok(Self {
             transform: host.engine().bake(&packed, options)?,
             packings: ENDS.map(|end| elements[end as usize].map(|bytes| packing(shape, end, bytes))),
@@ -132,7 +152,7 @@ impl HostTransform {
                 points(&whole, end) * planes * elements[end as usize].unwrap_or(0)
             };
             let each = side_bytes(End::Input).max(side_bytes(End::Output)).max(1);
-            let wanted = host.0.pace.chunk(each as usize, (each * transforms) as usize) as u64 / each;
+            let wanted = host.0.pace.chunk((each * transforms) as usize) as u64 / each;
             // Several chunks are in flight, and their scratch holds the points that windows and callbacks leave out.
             let unpadded = whole.axes.iter().map(|axis| axis.len).product::<u64>() * whole.precision.complex_bytes();
             Chunks::new(whole, wanted.max(1), (buffer_bytes / 16 / each.max(unpadded)).max(1))
@@ -186,7 +206,12 @@ impl HostTransform {
         for (array, copy) in input.iter_mut().zip(&copies) {
             *array = copy.as_deref().map_or(*array, std::ptr::from_ref);
         }
-        unsafe { self.with_callback_data(call, |data| Run::new(self, call, [input, output], data).complete()) }
+        let mut lane = self.host.0.lanes.take();
+        let queue = lane.queue(self.host.engine().device(), 0)?;
+        let run = |callback_data| {
+            pipeline::complete(&Run { baked: self, call, arrays: [input, output], callback_data }, &mut lane)
+        };
+        unsafe { self.with_callback_data(call, queue, run) }.inspect_err(|_| lane.drain())
     }
 
     /// The part of each array that is used, which is empty for a plane that the layout lacks.
@@ -212,7 +237,12 @@ impl HostTransform {
     }
 
     /// Has the callbacks' data on the device while `run` runs. Callbacks with the same array share one copy.
-    unsafe fn with_callback_data(&self, call: &HostCall, run: impl FnOnce([cl_mem; 3]) -> Result<()>) -> Result<()> {
+    unsafe fn with_callback_data(
+        &self,
+        call: &HostCall,
+        queue: Queue,
+        run: impl FnOnce([cl_mem; 3]) -> Result<()>,
+    ) -> Result<()> {
         let (mut buffers, mut arrays) = ([null_mut(); 3], Vec::new());
         for (index, data) in call.callback_data.into_iter().enumerate() {
             match data {
@@ -223,8 +253,7 @@ impl HostTransform {
         if arrays.is_empty() {
             return run(buffers);
         }
-        let device = self.host.engine().device();
-        let (mut slot, lane) = (self.take_slot(), || self.host.0.lanes.take(device, 0));
+        let (device, mut slot) = (self.host.engine().device(), self.take_slot());
         for (at, &(index, array, is_written)) in arrays.iter().enumerate() {
             let clashes = |&&(_, other, also_written): &&(_, *mut [u8], bool)| {
                 (is_written || also_written) && overlap(array, other)
@@ -236,15 +265,17 @@ impl HostTransform {
                     return Err(Error::InvalidBuffer("a callback's data is missing".into()));
                 }
                 None => {
-                    let buffer = slot.callback_data(device, index, array.len())?;
-                    unsafe { lane()?.queue().write(buffer, 0, array, true) }.map(|()| buffer)?
+                    let buffer = at_least(&mut slot.callback_data[index], device, array.len())?;
+                    unsafe { queue.write(buffer, 0, array, false) }.map(|_| buffer)?
                 }
             };
         }
+        queue.finish()?;
         run(buffers)?;
         for &(index, array, _) in arrays.iter().filter(|&&(_, _, is_written)| is_written) {
-            unsafe { lane()?.queue().read(buffers[index], 0, array, true) }?;
+            unsafe { queue.read(buffers[index], 0, array, false) }?;
         }
+        queue.finish()?;
         self.slots.lock().push(slot);
         Ok(())
     }
