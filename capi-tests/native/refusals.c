@@ -120,8 +120,11 @@ static void filters_must_suit_their_plan(void) {
     OK(morphofftSetLinearConvolution(plan, CLFFT_REAL, MORPHOFFT_PRODUCT, MORPHOFFT_FULL, 1, SIZES(8), SIZES(3)));
     BAD_VALUE("room", morphofftSetFilter(plan, MORPHOFFT_TAPS, SIZES(4), queue, whole));
     OK(morphofftSetFilter(plan, MORPHOFFT_TAPS, NULL, queue, whole));
+    OK(morphofftSetLinearConvolution(plan, CLFFT_REAL, MORPHOFFT_PRODUCT, MORPHOFFT_FULL, 1, SIZES(7), SIZES(2)));
+    BAD_PLAN("more taps", plan);
+    OK(morphofftSetFilter(plan, MORPHOFFT_TAPS, NULL, queue, whole));
     OK(clfftSetPlanPrecision(plan, CLFFT_DOUBLE));
-    BAD_PLAN("set it again", plan);
+    BAD_PLAN("another precision", plan);
     destroy(plan);
 }
 

@@ -52,7 +52,10 @@ impl StoredFilter {
         Self { prepared: Arc::default(), ..self }
     }
 
-    pub fn check(&self, problem: &Problem) -> Result<()> {
+    pub fn check(&self, problem: &Problem, most_taps: Option<&[u64]>) -> Result<()> {
+        if self.taps.iter().flatten().zip(most_taps.unwrap_or_default()).any(|(taps, most)| taps > most) {
+            return refuse(INVALID_PLAN, "the filter has more taps than the linear convolution: set it again");
+        }
         if self.meaning != Meaning::of(problem, self.taps.is_none()) {
             return refuse(INVALID_PLAN, "the filter was given for another precision, layout or length: set it again");
         }

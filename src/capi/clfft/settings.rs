@@ -217,7 +217,7 @@ impl Settings {
         problem.loops.retain(|batch| batch.len > 1);
         problem.validate()?;
         if let Some(filter) = self.filter.as_ref().filter(|_| self.operation.needs_filter()) {
-            filter.check(&problem)?;
+            filter.check(&problem, self.linear_taps.as_deref())?;
         }
         Ok(problem)
     }

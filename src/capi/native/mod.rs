@@ -1,10 +1,14 @@
 //! morphofft.h: what the vendors' interfaces lack, on clFFT's plans.
 
-mod host;
+// The header follows this order.
 mod library;
-mod operations;
+
 mod shapes;
+
+mod operations;
 mod transforms;
+
+mod host;
 
 mod arguments;
 mod types;

@@ -85,7 +85,7 @@ pub unsafe extern "C" fn morphofftSetConvolutionCallback(
 
 /// As morphofftSetConvolution, for a linear convolution of signals with `rank` lengths. It chooses fast padded lengths,
 /// and sets windows and strides so that the plan runs out of place between arrays with no gaps and no padding.
-/// Set the batch before. A correlation's full result starts at lag 1 - m. A square ignores `tapLengths`.
+/// The batch keeps its size. A correlation's full result starts at lag 1 - m. A square ignores `tapLengths`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn morphofftSetLinearConvolution(
     plan: clfftPlanHandle,
