@@ -69,63 +69,6 @@ extern "C" {
 #endif
 
 /*
- Compiles a plan for morphofftExecute. This is optional: the first run compiles too.
- */
-clfftStatus morphofftBakeHost(clfftPlanHandle plan);
-
-/*
- Runs a plan on host memory, on the first device of its context, and returns when the result is in `output`.
- That may be `input` or overlap it, whatever the plan's result location. Gaps between results are not written.
- The batch may exceed the device's memory. Threads may run one plan at once.
- */
-clfftStatus morphofftExecute(clfftPlanHandle plan,
-                             clfftDirection direction,
-                             const void *input,
-                             size_t inputBytes,
-                             void *output,
-                             size_t outputBytes);
-
-/*
- As morphofftExecute, with a second array for a planar side. Any other side ignores it. Sizes are those of one array.
- */
-clfftStatus morphofftExecutePlanar(clfftPlanHandle plan,
-                                   clfftDirection direction,
-                                   const void *inputReal,
-                                   const void *inputImaginary,
-                                   size_t inputBytes,
-                                   void *outputReal,
-                                   void *outputImaginary,
-                                   size_t outputBytes);
-
-/*
- Promises that the load or the store callback touches its array only at its offset, in an element of `bytes`,
- and that a store always writes that element. With 0 it touches no array. This lets morphofftExecute stream the
- batch. Otherwise the whole array goes to the device at once, and all of an output comes back.
- */
-clfftStatus morphofftSetCallbackElement(clfftPlanHandle plan, morphofftCallback callback, size_t bytes);
-
-/*
- Gives a callback host memory as its data, which the caller keeps alive. Each morphofftExecute copies it to the
- device, and back if the callback writes it. The plan cannot be enqueued until `data` is set to NULL again.
- */
-clfftStatus morphofftSetHostCallbackData(clfftPlanHandle plan,
-                                         morphofftCallback callback,
-                                         morphofftAccess access,
-                                         void *data,
-                                         size_t bytes);
-
-/*
- Allocates pinned host memory, which the plans of `context` transfer without staging wherever their data has
- no gaps. NULL stands for the library's own context. The memory lasts until morphofftFreeHost.
- */
-clfftStatus morphofftAllocateHost(cl_context context, size_t bytes, void **memory);
-
-/*
- Frees what morphofftAllocateHost gave, or nothing if `memory` is NULL.
- */
-clfftStatus morphofftFreeHost(void *memory);
-
-/*
  Says in words why this thread's most recent failing call failed, with the compiler's log
  if a kernel did not compile. The text is empty if no call has failed, and never NULL.
  It belongs to the library and is valid until the thread's next failing call.
@@ -142,65 +85,6 @@ clfftStatus morphofftGetFastLength(size_t least, size_t *length);
  best device or the one that MORPHOFFT_DEVICE names.
  */
 clfftStatus morphofftCreatePlan(clfftPlanHandle *plan, cl_context context, size_t rank, const size_t *lengths);
-
-/*
- Makes both sides real, and the forward direction a cosine or sine transform with a kind for each axis.
- The backward direction runs the inverse kinds, and its default scale makes a round trip the identity.
- */
-clfftStatus morphofftSetTrigonometric(clfftPlanHandle plan, size_t count, const morphofftKind *kinds);
-
-/*
- Makes each run a forward transform, a step on each bin and a backward transform, whatever its direction.
- Both sides get `layout`, which is real or complex. The result is multiplied by the scales of both
- directions, and with their defaults it is the cyclic convolution.
- */
-clfftStatus morphofftSetConvolution(clfftPlanHandle plan, clfftLayout layout, morphofftStep step);
-
-/*
- As morphofftSetConvolution, where the step replaces each unscaled bin by the result of the OpenCL C function
-   float2 name(float2 value, uint bin, uint transform, __global void *data)
- or the same with double2. `bin` and `transform` count without gaps, first axis fastest. Real data has
- X / 2 + 1 bins along the first axis. The function may be called more than once for a bin.
- Both strings are copied. `data` is NULL or a buffer that the caller keeps alive.
- */
-clfftStatus morphofftSetConvolutionCallback(clfftPlanHandle plan,
-                                            clfftLayout layout,
-                                            const char *name,
-                                            const char *source,
-                                            cl_mem data);
-
-/*
- As morphofftSetConvolution, for a linear convolution of signals with `rank` lengths. It chooses fast padded lengths,
- and sets windows and strides so that the plan runs out of place between arrays with no gaps and no padding.
- Set the batch before. A correlation's full result starts at lag 1 - m. A square ignores `tapLengths`.
- */
-clfftStatus morphofftSetLinearConvolution(clfftPlanHandle plan,
-                                          clfftLayout layout,
-                                          morphofftStep step,
-                                          morphofftExtent extent,
-                                          size_t rank,
-                                          const size_t *signalLengths,
-                                          const size_t *tapLengths);
-
-/*
- Gives a product or a correlation its filter, after its precision. The call waits for `queue` and copies the
- values, which are prepared once for each device. Taps have `tapLengths`, or if that is NULL those of the linear
- convolution, or else the plan's lengths. A spectrum ignores `tapLengths`.
- */
-clfftStatus morphofftSetFilter(clfftPlanHandle plan,
-                               morphofftFilterForm form,
-                               const size_t *tapLengths,
-                               cl_command_queue queue,
-                               cl_mem values);
-
-/*
- As morphofftSetFilter, from `bytes` of host memory.
- */
-clfftStatus morphofftSetHostFilter(clfftPlanHandle plan,
-                                   morphofftFilterForm form,
-                                   const size_t *tapLengths,
-                                   const void *values,
-                                   size_t bytes);
 
 /*
  Sets any number of transformed axes. A real transform halves the first. A default scale follows the new lengths.
@@ -263,6 +147,65 @@ clfftStatus morphofftSetScale(clfftPlanHandle plan, clfftDirection direction, do
 clfftStatus morphofftGetScale(clfftPlanHandle plan, clfftDirection direction, double *scale);
 
 /*
+ Makes both sides real, and the forward direction a cosine or sine transform with a kind for each axis.
+ The backward direction runs the inverse kinds, and its default scale makes a round trip the identity.
+ */
+clfftStatus morphofftSetTrigonometric(clfftPlanHandle plan, size_t count, const morphofftKind *kinds);
+
+/*
+ Makes each run a forward transform, a step on each bin and a backward transform, whatever its direction.
+ Both sides get `layout`, which is real or complex. The result is multiplied by the scales of both
+ directions, and with their defaults it is the cyclic convolution.
+ */
+clfftStatus morphofftSetConvolution(clfftPlanHandle plan, clfftLayout layout, morphofftStep step);
+
+/*
+ As morphofftSetConvolution, where the step replaces each unscaled bin by the result of the OpenCL C function
+   float2 name(float2 value, uint bin, uint transform, __global void *data)
+ or the same with double2. `bin` and `transform` count without gaps, first axis fastest. Real data has
+ X / 2 + 1 bins along the first axis. The function may be called more than once for a bin.
+ Both strings are copied. `data` is NULL or a buffer that the caller keeps alive.
+ */
+clfftStatus morphofftSetConvolutionCallback(clfftPlanHandle plan,
+                                            clfftLayout layout,
+                                            const char *name,
+                                            const char *source,
+                                            cl_mem data);
+
+/*
+ As morphofftSetConvolution, for a linear convolution of signals with `rank` lengths. It chooses fast padded lengths,
+ and sets windows and strides so that the plan runs out of place between arrays with no gaps and no padding.
+ The batch keeps its size. A correlation's full result starts at lag 1 - m. A square ignores `tapLengths`.
+ */
+clfftStatus morphofftSetLinearConvolution(clfftPlanHandle plan,
+                                          clfftLayout layout,
+                                          morphofftStep step,
+                                          morphofftExtent extent,
+                                          size_t rank,
+                                          const size_t *signalLengths,
+                                          const size_t *tapLengths);
+
+/*
+ Gives a product or a correlation its filter, after its precision. The call waits for `queue` and copies the
+ values, which are prepared once for each device. Taps have `tapLengths`, or if that is NULL those of the linear
+ convolution, or else the plan's lengths. A spectrum ignores `tapLengths`.
+ */
+clfftStatus morphofftSetFilter(clfftPlanHandle plan,
+                               morphofftFilterForm form,
+                               const size_t *tapLengths,
+                               cl_command_queue queue,
+                               cl_mem values);
+
+/*
+ As morphofftSetFilter, from `bytes` of host memory.
+ */
+clfftStatus morphofftSetHostFilter(clfftPlanHandle plan,
+                                   morphofftFilterForm form,
+                                   const size_t *tapLengths,
+                                   const void *values,
+                                   size_t bytes);
+
+/*
  As clfftEnqueueTransform on one queue. `first` and `last` are each NULL or receive an event, for the caller
  to release. The transform runs from the start of the first to the end of the last, and they may be the same.
  */
@@ -276,6 +219,63 @@ clfftStatus morphofftEnqueue(clfftPlanHandle plan,
                              const cl_mem *inputs,
                              const cl_mem *outputs,
                              cl_mem scratch);
+
+/*
+ Compiles a plan for morphofftExecute. This is optional: the first run compiles too.
+ */
+clfftStatus morphofftBakeHost(clfftPlanHandle plan);
+
+/*
+ Runs a plan on host memory, on the first device of its context, and returns when the result is in `output`.
+ That may be `input` or overlap it, whatever the plan's result location. Gaps between results are not written.
+ The batch may exceed the device's memory. Threads may run one plan at once.
+ */
+clfftStatus morphofftExecute(clfftPlanHandle plan,
+                             clfftDirection direction,
+                             const void *input,
+                             size_t inputBytes,
+                             void *output,
+                             size_t outputBytes);
+
+/*
+ As morphofftExecute, with a second array for a planar side. Any other side ignores it. Sizes are those of one array.
+ */
+clfftStatus morphofftExecutePlanar(clfftPlanHandle plan,
+                                   clfftDirection direction,
+                                   const void *inputReal,
+                                   const void *inputImaginary,
+                                   size_t inputBytes,
+                                   void *outputReal,
+                                   void *outputImaginary,
+                                   size_t outputBytes);
+
+/*
+ Promises that the load or the store callback touches its array only at its offset, in an element of `bytes`,
+ and that a store always writes that element. With 0 it touches no array. This lets morphofftExecute stream the
+ batch. Otherwise the whole array goes to the device at once, and all of an output comes back.
+ */
+clfftStatus morphofftSetCallbackElement(clfftPlanHandle plan, morphofftCallback callback, size_t bytes);
+
+/*
+ Gives a callback host memory as its data, which the caller keeps alive. Each morphofftExecute copies it to the
+ device, and back if the callback writes it. The plan cannot be enqueued until `data` is set to NULL again.
+ */
+clfftStatus morphofftSetHostCallbackData(clfftPlanHandle plan,
+                                         morphofftCallback callback,
+                                         morphofftAccess access,
+                                         void *data,
+                                         size_t bytes);
+
+/*
+ Allocates pinned host memory, which the plans of `context` transfer without staging wherever their data has
+ no gaps. NULL stands for the library's own context. The memory lasts until morphofftFreeHost.
+ */
+clfftStatus morphofftAllocateHost(cl_context context, size_t bytes, void **memory);
+
+/*
+ Frees what morphofftAllocateHost gave, or nothing if `memory` is NULL.
+ */
+clfftStatus morphofftFreeHost(void *memory);
 
 #ifdef __cplusplus
 }
