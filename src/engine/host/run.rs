@@ -119,7 +119,13 @@ impl Run<'_> {
     }
 
     fn can_wrap(&self, stream: &Stream) -> bool {
-        let is_aligned = self.device().host_alignment().is_some_and(|bytes| stream.first.addr().is_multiple_of(bytes));
+        // Our kernels need no more than a complex value's alignment, but a callback may count on a buffer's.
+        let problem = self.baked.problem();
+        let alignment = match problem.side(stream.end).callback {
+            Some(_) => self.device().host_alignment(),
+            None => Some(problem.precision.complex_bytes() as usize),
+        };
+        let is_aligned = alignment.is_some_and(|bytes| stream.first.addr().is_multiple_of(bytes));
         self.pace().shared_chunk.is_some() && stream.is_direct && stream.packing.bytes() > 0 && is_aligned
     }
 

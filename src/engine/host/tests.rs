@@ -99,7 +99,7 @@ fn one_array_can_be_both_sides() {
         for problem in [&same, &widening, &shifted] {
             let (before, transform) =
                 (noise(problem.span(End::Output)), host.bake(problem, &HostOptions::default()).unwrap());
-            // Pinned memory is aligned, and takes the ways without staging.
+            // Pinned memory takes the ways without staging.
             let mut pinned = host.pinned(before.len()).unwrap();
             for data in [&mut before.clone()[..], &mut pinned] {
                 data.copy_from_slice(&before);
