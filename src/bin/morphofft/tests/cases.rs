@@ -91,3 +91,9 @@ fn benchmark_cases_have_the_size_of_their_list() {
         assert!((mebibytes * 9 / 10..=mebibytes).contains(&(sizes[100] >> 20)) && sizes[199] >> 20 <= 3 * mebibytes);
     }
 }
+
+#[test]
+fn the_built_in_convolutions_have_their_documented_sizes() {
+    let mebibytes = draw::convolutions().map(|case| Workload::new(&case).unwrap().bytes(End::Input) >> 20);
+    assert!(mebibytes.eq([256, 256, 256, 256, 32]));
+}
