@@ -71,6 +71,7 @@ impl Drop for Mapped {
     fn drop(&mut self) {
         let (queue, first) = (self.queue.get(), self.bytes.cast());
         let _ = call!(clEnqueueUnmapMemObject(queue, self.buffer.get(), first, 0, null(), null_mut()));
-        let _ = call!(clFinish(queue));
+        // Waiting would hang a plan that is destroyed in an OpenCL callback. The driver keeps the buffer meanwhile.
+        let _ = call!(clFlush(queue));
     }
 }
