@@ -6,7 +6,7 @@ use crate::device::Backend;
 use crate::device::opencl::{Buffer, Context, Device, Event, Growing, OwnedQueue, Progress, Queue};
 use crate::engine::compiled::Compiled;
 
-/// Beyond this many tracked workspaces, transforms take turns.
+/// Beyond this many tracked workspaces, the transforms of one queue take turns.
 const MOST_TRACKED: usize = 8;
 
 #[derive(Default)]
@@ -72,7 +72,7 @@ impl Workspaces {
         }
 
         let room = device.limits().buffer_bytes / 2 / compiled.plan.scratch_bytes().max(1);
-        let (last, busy) = self.take_tracked(queue, in_order, (room as usize).clamp(1, MOST_TRACKED));
+        let (last, busy) = self.take_tracked(queue, in_order, (room as usize).max(1));
         let mut longer_wait = Vec::new();
         if let Some(last) = last.as_ref().filter(|_| busy) {
             // OpenCL lets one queue wait for another's event only once that queue is flushed.
@@ -96,14 +96,17 @@ impl Workspaces {
     }
 
     /// The workspace to use again, if any, and whether its last use must be waited for.
-    fn take_tracked(&mut self, queue: Queue, in_order: bool, most: usize) -> (Option<Tracked>, bool) {
+    fn take_tracked(&mut self, queue: Queue, in_order: bool, room: usize) -> (Option<Tracked>, bool) {
         // A run that was cut short may have left its counters anywhere.
         self.tracked.retain(|last| last.event.progress() != Progress::Failed);
-        let own = self.tracked.iter().position(|last| in_order && last.queue.get() == queue.get());
-        match own.or_else(|| self.tracked.iter().position(|last| last.event.progress() == Progress::Complete)) {
-            Some(index) => (Some(self.tracked.remove(index)), false),
-            None if self.tracked.len() < most => (None, false),
-            None => (Some(self.tracked.remove(0)), true),
+        let own = self.tracked.iter().position(|last| last.queue.get() == queue.get());
+        let is_idle = |last: &Tracked| last.event.progress() == Progress::Complete;
+        if let Some(index) = own.filter(|_| in_order).or_else(|| self.tracked.iter().position(is_idle)) {
+            return (Some(self.tracked.remove(index)), false);
         }
+        // Another queue may be held until this run has ended, so only a lack of memory makes us wait for one.
+        let count = self.tracked.len();
+        let awaited = if count >= room { own.or(Some(0)) } else { own.filter(|_| count >= MOST_TRACKED) };
+        (awaited.map(|index| self.tracked.remove(index)), awaited.is_some())
     }
 }
