@@ -1,6 +1,6 @@
 //! The engines of each OpenCL context, shared by all of its plans.
 
-use super::opencl::{Device, devices_of};
+use super::opencl::{Device, Opaque, devices_of};
 use crate::device::opencl::Context;
 use crate::{Engine, HostEngine, Result, best_device, default_cache_folder, default_tuning_file};
 use opencl3::types::cl_context;
@@ -31,7 +31,8 @@ pub struct SharedContext {
 }
 
 struct Registry {
-    live: Vec<Weak<SharedContext>>,
+    /// With each handle beside it, a search holds no other context, and so never releases one under the lock.
+    live: Vec<(Opaque, Weak<SharedContext>)>,
     keeps_latest: bool,
     latest: Option<Arc<SharedContext>>,
 }
@@ -63,13 +64,13 @@ impl SharedContext {
     pub unsafe fn of(context: cl_context) -> Result<Arc<Self>> {
         let opencl = unsafe { Context::retain(context) }?;
         let mut registry = REGISTRY.lock();
-        registry.live.retain(|shared| shared.strong_count() > 0);
-        let mut live = registry.live.iter().filter_map(Weak::upgrade);
-        if let Some(shared) = live.find(|shared| shared.opencl.get() == context) {
+        registry.live.retain(|(_, shared)| shared.strong_count() > 0);
+        let mut same = registry.live.iter().filter(|(handle, _)| handle.get() == context);
+        if let Some(shared) = same.find_map(|(_, shared)| shared.upgrade()) {
             return Ok(shared);
         }
         let shared = Arc::new(Self { engines: Mutex::default(), host: Mutex::default(), opencl });
-        registry.live.push(Arc::downgrade(&shared));
+        registry.live.push((Opaque::new(context), Arc::downgrade(&shared)));
         Ok(shared)
     }
 

@@ -20,7 +20,12 @@ impl<Program> Programs<Program> {
     }
 
     pub fn get_or_build(&self, key: Hash, build: impl FnOnce() -> Result<Program>) -> Result<Arc<Program>> {
-        let slot = self.0.lock().get_or_insert(key, Slot::default).clone();
+        let mut slots = self.0.lock();
+        let evicted = (slots.len() == KEPT.get() && !slots.contains(&key)).then(|| slots.pop_lru());
+        let slot = slots.get_or_insert(key, Slot::default).clone();
+        // Unloading waits for the device on CUDA, which must not hold up other threads.
+        drop(slots);
+        drop(evicted);
         match &mut *slot.lock() {
             Some(program) => Ok(program.clone()),
             empty => Ok(empty.insert(Arc::new(build()?)).clone()),

@@ -81,11 +81,14 @@ impl<D: Backend> Baker<D> {
             }
             outcome => outcome,
         }?);
-        let mut recent = self.recent.lock();
+        let (mut recent, mut evicted) = (self.recent.lock(), Vec::new());
         while recent.iter().map(|(_, kept)| kept.table_bytes).sum::<u64>() > TABLE_BYTES_KEPT {
-            recent.pop_lru();
+            evicted.extend(recent.pop_lru());
         }
-        recent.put(request.clone(), compiled.clone());
+        evicted.extend(recent.push(request.clone(), compiled.clone()));
+        // Freeing waits for the device on CUDA, which must not hold up other threads.
+        drop(recent);
+        drop(evicted);
         Ok(compiled)
     }
 
