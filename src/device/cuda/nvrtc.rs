@@ -4,9 +4,11 @@ use super::api::{Handle, functions, output};
 use crate::device::nvidia::Capability;
 use crate::device::{Source, c_string};
 use crate::{Error, Result};
+use parking_lot::Mutex;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::env::var_os;
 use std::ffi::{c_char, c_int};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::ptr::null;
 
 functions!(Functions {
@@ -52,6 +54,15 @@ fn files(driver_major: c_int) -> Vec<PathBuf> {
     (11..=driver_major).rev().flat_map(|major| folders.iter().map(move |folder| folder.join(name(major)))).collect()
 }
 
+/// Each file is loaded once, however many contexts come and go.
+fn loaded(file: &Path) -> Option<&'static Functions> {
+    static LOADED: Mutex<BTreeMap<PathBuf, &Functions>> = Mutex::new(BTreeMap::new());
+    match LOADED.lock().entry(file.into()) {
+        Entry::Occupied(known) => Some(known.get()),
+        Entry::Vacant(place) => Some(place.insert(Box::leak(Box::new(Functions::open(file.as_os_str()).ok()?)))),
+    }
+}
+
 fn bytes(size: impl FnOnce(&mut usize) -> Result<()>, fill: impl FnOnce(*mut u8) -> Result<()>) -> Result<Vec<u8>> {
     let mut bytes = vec![0; output(size)?];
     fill(bytes.as_mut_ptr()).map(|()| bytes)
@@ -61,7 +72,7 @@ impl Compiler {
     pub fn find(capability: Capability, driver_major: c_int) -> Result<Self> {
         let (files, wanted) = (files(driver_major), capability.number() as c_int);
         let open = |file: &PathBuf| {
-            let functions = &*Box::leak(Box::new(Functions::open(file.as_os_str()).ok()?));
+            let functions = loaded(file)?;
             // SAFETY: the list has room for the count.
             let mut known =
                 vec![0; output(|count| unsafe { functions.nvrtcGetNumSupportedArchs(count) }).ok()? as usize];
