@@ -1,6 +1,7 @@
 //! A plan's automatic work areas on CUDA. Each belongs to one stream, so runs in flight never share one.
 
 use morphofft::{CudaBuffer, CudaEngine, Result};
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use std::ffi::c_void;
 use std::sync::OnceLock;
 
@@ -13,7 +14,16 @@ const PER_THREAD: usize = 2;
 #[derive(Default)]
 struct Area {
     owner: OnceLock<usize>,
-    buffer: OnceLock<Option<CudaBuffer>>,
+    /// A stream may end with its work in flight, and leave its identity to a new one.
+    owner_id: OnceLock<u64>,
+    buffer: Mutex<Option<CudaBuffer>>,
+}
+
+impl Area {
+    /// The first stream to ask becomes the owner. During a capture a stream has no number.
+    fn belongs_to(&self, identity: usize, id: Option<u64>) -> bool {
+        *self.owner.get_or_init(|| identity) == identity && id.is_none_or(|id| *self.owner_id.get_or_init(|| id) == id)
+    }
 }
 
 pub struct Areas {
@@ -36,9 +46,17 @@ impl Areas {
     }
 
     /// Only a further stream's first call allocates. With none to give, the engine borrows memory.
-    pub fn of(&self, stream: *mut c_void) -> Option<u64> {
-        let stream = identity(stream);
-        let area = self.areas.iter().find(|area| *area.owner.get_or_init(|| stream) == stream)?;
-        area.buffer.get_or_init(|| self.engine.allocate(self.bytes).ok()).as_ref().map(CudaBuffer::get)
+    /// Holding the result keeps other threads from queuing their launches between those of a run.
+    ///
+    /// # Safety
+    /// The stream must be live.
+    pub unsafe fn of(&self, stream: *mut c_void) -> Option<MappedMutexGuard<'_, CudaBuffer>> {
+        // The null stream lasts as long as its context.
+        let id = if stream.is_null() { None } else { unsafe { self.engine.stream_id(stream) }.ok()? };
+        let mut buffer = self.areas.iter().find(|area| area.belongs_to(identity(stream), id))?.buffer.lock();
+        if buffer.is_none() {
+            *buffer = self.engine.allocate(self.bytes).ok();
+        }
+        MutexGuard::try_map(buffer, Option::as_mut).ok()
     }
 }

@@ -111,8 +111,9 @@ impl Baked {
         let Run { queue, direction, input, output, work } = *run;
         match &self.transforms {
             Transforms::Cuda(both) => {
-                let own = self.own_areas.as_ref().and_then(|areas| areas.of(queue));
-                let (input, output, work) = (input as u64, output as u64, own.unwrap_or(work as u64));
+                let own = self.own_areas.as_ref().and_then(|areas| unsafe { areas.of(queue) });
+                let work = own.as_ref().map_or(work as u64, |area| area.get());
+                let (input, output) = (input as u64, output as u64);
                 let call = CudaCall { stream: queue, direction, input, output, work, work_bytes: self.work_bytes };
                 unsafe { both.choose(run)?.enqueue(&call) }
             }

@@ -93,7 +93,7 @@ impl Device {
     ///
     /// # Safety
     /// The stream must be null, one of CUDA's special handles, or a live stream.
-    pub unsafe fn on_stream(&self, handle: Handle, work: impl FnOnce(Stream) -> Result<()>) -> Result<()> {
+    pub unsafe fn on_stream<T>(&self, handle: Handle, work: impl FnOnce(Stream) -> Result<T>) -> Result<T> {
         self.context.enter(|| work(Stream { driver: self.context.driver, handle }))
     }
 

@@ -11,11 +11,12 @@ pub use transform::{CudaCall, CudaTransform};
 use super::baker::{Baker, Options};
 use super::variants::Variants;
 use crate::device::Backend;
-use crate::device::cuda::{Device, current_context};
+use crate::device::cuda::{Device, Stream, current_context};
 use crate::{Error, Limits, Plan, Problem, Result, Tuning};
 use counters::StreamCounters;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
+use std::ffi::c_void;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -64,6 +65,14 @@ impl CudaEngine {
         }
         let variants = Variants::new(&self.baker, &self.tuning, problem, options)?;
         Ok(CudaTransform::new(variants, self.counters.clone()))
+    }
+
+    /// A number that no other stream ever has, though it may get the same handle. There is none during a capture.
+    ///
+    /// # Safety
+    /// The stream must be null, one of CUDA's special handles, or a live stream.
+    pub unsafe fn stream_id(&self, stream: *mut c_void) -> Result<Option<u64>> {
+        unsafe { self.baker.device.on_stream(stream, Stream::id) }
     }
 
     pub fn allocate(&self, bytes: u64) -> Result<CudaBuffer> {
