@@ -6,6 +6,7 @@ use morphofft::Engine;
 use morphofft::capi::contexts::{Files, SharedContext};
 use morphofft::capi::opencl::{Device, OwnedQueue, Queue};
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 pub struct Binding {
@@ -16,7 +17,17 @@ pub struct Binding {
 }
 
 thread_local! {
-    static FOR_LATER_PLANS: RefCell<Option<Arc<Binding>>> = const { RefCell::new(None) };
+    /// Without a destructor of its own, it also serves static destructors, which run after those of the thread.
+    static FOR_LATER_PLANS: ManuallyDrop<RefCell<Option<Arc<Binding>>>> = const { ManuallyDrop::new(RefCell::new(None)) };
+    static THREAD_END: ThreadEnd = const { ThreadEnd };
+}
+
+struct ThreadEnd;
+
+impl Drop for ThreadEnd {
+    fn drop(&mut self) {
+        FOR_LATER_PLANS.with(|binding| binding.take());
+    }
 }
 
 impl Binding {
@@ -40,11 +51,11 @@ impl Binding {
     }
 
     pub fn for_later_plans() -> Option<Arc<Self>> {
-        // A static destructor may call after the thread's storage has gone.
-        FOR_LATER_PLANS.try_with(|binding| binding.borrow().clone()).ok().flatten()
+        FOR_LATER_PLANS.with(|binding| binding.borrow().clone())
     }
 
     pub fn set_for_later_plans(binding: Option<Arc<Self>>) {
-        FOR_LATER_PLANS.set(binding);
+        let _ = THREAD_END.try_with(|_| ());
+        FOR_LATER_PLANS.with(|known| known.replace(binding));
     }
 }
