@@ -124,6 +124,8 @@ impl Backend for Device {
 
     fn kernel(&self, source: &Source) -> Result<Kernel> {
         let options = match (self.description.nvidia.map(|capability| capability.number()), source.registers) {
+            // With a required size, PoCL mistakes the kernel that it compiles for a binary for one that is running.
+            (None, _) if self.description.is_pocl => "-Dreqd_work_group_size=work_group_size_hint".into(),
             (None, _) => String::new(),
             (Some(target), 0) => format!("-DMORPHO_PTX={target}"),
             (Some(target), registers) => format!("-DMORPHO_PTX={target} -cl-nv-maxrregcount={registers}"),
