@@ -196,6 +196,10 @@ cufft-*)
     # shellcheck source=cufft/tests.sh
     . "$sources/cufft/tests.sh"
     ;;
+concurrency-*)
+    # shellcheck source=concurrency/tests.sh
+    . "$sources/concurrency/tests.sh"
+    ;;
 dlopen)
     build "$sources/dlopen.c" "$sources/support/harness.c" "${installed[@]}" -ldl
     silently_on_ours ../program

@@ -22,7 +22,7 @@ cufft-headers)
         printf '#include "%s"\n' CL/cl.h morphofft_cufft.h | compile -Wno-pedantic -
         printf '#include "%s"\n' morphofft_cufft.h CL/cl.h | compile -Wno-pedantic -
     done
-    cc "${flags[@]}" -I"$headers" -isystem "$nvidia_headers" -fsyntax-only "$here/cuda.c"
+    cc "${flags[@]}" -I"$headers" -isystem "$nvidia_headers" -fsyntax-only "$here"/{cuda,lifetimes}.c
     # The types that stand in for CUDA's are laid out and numbered as CUDA's are.
     {
         printf '#include <%s>\n' cufft.h stdio.h
