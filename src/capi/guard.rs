@@ -1,22 +1,23 @@
 //! The wrapper around every export: no panic reaches C, and every failure is recorded.
 
 use super::report;
+use std::cell::Cell;
 use std::fmt::Display;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// A caught panic's message. Each front end turns it into its status for an internal fault.
 pub struct Panic(pub String);
 
-/// Counted over all threads, since a call may compile on threads of its own.
-static CALLS_IN_PROGRESS: AtomicUsize = AtomicUsize::new(0);
+thread_local! {
+static IS_IN_CALL: Cell<bool> = const { Cell::new(false) };
+}
 
 pub fn guard<E: Display + From<Panic>>(function: &str, body: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
     silence_panics_during_calls();
-    CALLS_IN_PROGRESS.fetch_add(1, Relaxed);
+    let was_in_call = IS_IN_CALL.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(body));
-    CALLS_IN_PROGRESS.fetch_sub(1, Relaxed);
+    IS_IN_CALL.set(was_in_call);
     outcome
         .unwrap_or_else(|payload| {
             let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
@@ -30,9 +31,9 @@ fn silence_panics_during_calls() {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
         let previous = panic::take_hook();
-        panic::set_hook(Box::new(move |info| match CALLS_IN_PROGRESS.load(Relaxed) {
-            0 => previous(info),
-            _ => report::log(format_args!("{info}")),
+        panic::set_hook(Box::new(move |info| {
+            let is_our_thread = || std::thread::current().name().is_some_and(|name| name.starts_with("morphofft "));
+            if IS_IN_CALL.get() || is_our_thread() { report::log(format_args!("{info}")) } else { previous(info) }
         }));
     });
 }

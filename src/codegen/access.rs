@@ -47,17 +47,17 @@ impl<'a> Memory<'a> {
             && !self.elements().calls_back()
     }
 
-    fn real_parameter(&self, parameter: Parameter, name: &str) -> Real<'a> {
-        self.context.body.real(self.context.parameter(parameter, "real", name).into())
+    /// The scale, and the direction's sign.
+    fn factors(&self) -> [Real<'a>; 2] {
+        let name = self.context.parameter(Parameter::Factors, "real2", "factors");
+        ["x", "y"].map(|part| self.context.body.real(format!("{name}.{part}")))
     }
 
     pub fn directed(&self, value: Complex<'a>) -> Complex<'a> {
         match self.access.conjugation {
             Conjugation::Never => value,
             Conjugation::Always => value.conj(),
-            Conjugation::IfBackward => {
-                Complex { im: value.im * self.real_parameter(Parameter::Sign, "direction"), ..value }
-            }
+            Conjugation::IfBackward => Complex { im: value.im * self.factors()[1], ..value },
         }
     }
 
@@ -66,7 +66,7 @@ impl<'a> Memory<'a> {
         if !self.access.is_scaled {
             return self.directed(value);
         }
-        let scale = self.real_parameter(Parameter::Scale, "scale");
+        let [scale, _] = self.factors();
         let factor = self.directed(Complex { re: scale, im: scale });
         Complex { re: value.re * factor.re, im: value.im * factor.im }
     }

@@ -23,9 +23,8 @@ pub enum Parameter {
     Pointwise,
     /// What the load, the store or the pointwise callback counts from, where a run is part of a larger batch.
     Origin(usize),
-    /// A real: 1 forward and -1 backward.
-    Sign,
-    Scale,
+    /// A pair of reals: the scale, and 1 forward or -1 backward.
+    Factors,
     Number(u64),
 }
 
@@ -33,6 +32,8 @@ pub struct Context<'a> {
     pub problem: &'a Problem,
     pub launch: &'a Launch,
     pub body: &'a Body,
+    /// Whether queueing the kernel takes longer than running it, and longer with each of its parameters.
+    pub is_brief: bool,
     /// Each with its declaration.
     pub parameters: RefCell<Vec<(Parameter, String)>>,
     pub tables: RefCell<Tables>,

@@ -43,6 +43,9 @@ use transfer::Sweep;
 use vectors::Vectors;
 use workshop::Workshop;
 
+/// Beyond this, a kernel outlasts the call that queues it on NVIDIA's OpenCL.
+const MOST_BRIEF_POINTS: u64 = 1 << 18;
+
 pub struct Kernel {
     pub source: String,
     pub parameters: Vec<Parameter>,
@@ -65,8 +68,17 @@ impl Kernel {
 pub fn kernel(problem: &Problem, launch: &Launch, dialect: Dialect) -> Kernel {
     let body = Body::new(problem.precision);
     let tables = Tables::new(problem.precision).into();
-    let context =
-        Context { problem, launch, body: &body, parameters: Vec::new().into(), tables, filter_order: None.into() };
+    let points = launch.units() * launch.passes[0].unit_tiles() * launch.passes[0].tile_points();
+    let is_brief = dialect == Dialect::NvidiaOpenCl && points <= MOST_BRIEF_POINTS;
+    let context = Context {
+        problem,
+        launch,
+        is_brief,
+        body: &body,
+        parameters: Vec::new().into(),
+        tables,
+        filter_order: None.into(),
+    };
     let arrange = |pass| {
         let tile = Tile::new(pass);
         let mut phases = tile.phases();

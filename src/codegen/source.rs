@@ -16,8 +16,7 @@ const HINTS: &str = include_str!("../../kernels/hints.cl");
 const FORMATS: &str = include_str!("../../kernels/formats.cl");
 const LANES: &str = "typedef lanes morpho_unaligned __attribute__((aligned(sizeof(real))));";
 
-/// Beyond these, a kernel outlasts the call that queues it, or its tables slow the compiler.
-const MOST_BRIEF_POINTS: u64 = 1 << 18;
+/// Longer tables would slow the compiler.
 const MOST_EMBEDDED_BYTES: u64 = 32 << 10;
 
 fn prelude(Context { problem, launch, .. }: &Context, dialect: Dialect) -> String {
@@ -50,10 +49,10 @@ fn prelude(Context { problem, launch, .. }: &Context, dialect: Dialect) -> Strin
 /// Replaces the tables' parameter by the lines that define them. Each buffer costs NVIDIA's OpenCL about a
 /// fifteenth of a launch, and its `constant` memory is too slow where work-items read different entries.
 fn embed_tables(context: &Context) -> Option<String> {
-    let (launch, tables, mut parameters) = (context.launch, context.tables.borrow(), context.parameters.borrow_mut());
-    let points = launch.units() * launch.passes[0].unit_tiles() * launch.passes[0].tile_points();
+    let (tables, mut parameters) = (context.tables.borrow(), context.parameters.borrow_mut());
+
     let at = parameters.iter().position(|(parameter, _)| *parameter == Parameter::Tables)?;
-    (points <= MOST_BRIEF_POINTS && tables.byte_count() <= MOST_EMBEDDED_BYTES).then(|| parameters.remove(at))?;
+    (tables.byte_count() <= MOST_EMBEDDED_BYTES).then(|| parameters.remove(at))?;
     let bytes = tables.bytes();
     let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word).to_string()).collect();
     let definition = format!(".global .align 128 .b32 morpho_tables[{}] = {{{}}};", words.len(), words.join(","));
@@ -64,7 +63,7 @@ fn embed_tables(context: &Context) -> Option<String> {
 
 pub fn assemble(context: &Context, dialect: Dialect) -> String {
     let (launch, mut source) = (context.launch, prelude(context, dialect));
-    let tables = (dialect == Dialect::NvidiaOpenCl).then(|| embed_tables(context)).flatten().unwrap_or_default();
+    let tables = context.is_brief.then(|| embed_tables(context)).flatten().unwrap_or_default();
     let defined = source.lines().filter_map(|line| line.strip_prefix("#define ")?.split([' ', '(']).next());
     let undefine: String = defined.map(|name| format!("#undef {name}\n")).collect();
     let (called, wrappers): (Vec<_>, Vec<_>) = callbacks::wrappers(context).into_iter().unzip();

@@ -29,6 +29,7 @@ impl<'a> Elements<'a> {
     fn position(&self, address: Index<'a>) -> Index<'a> {
         address.less(self.access.skipped)
             + match self.access.buffer {
+                _ if self.context.is_brief && self.access.offset == 0 => self.context.body.constant(0),
                 Buffer::Side(End::Input) => self.context.argument("input_offset", self.access.offset, UNBOUNDED),
                 Buffer::Side(End::Output) => self.context.argument("output_offset", self.access.offset, UNBOUNDED),
                 Buffer::Scratch => self.context.body.constant(self.access.offset),

@@ -21,6 +21,7 @@ pub type Memory = *mut c_void;
 pub enum Scalar {
     Bits32(u32),
     Bits64(u64),
+    Bits128([u64; 2]),
 }
 
 /// A kernel to build.

@@ -95,11 +95,15 @@ impl<D: Backend> Step<D> {
     }
 
     unsafe fn set_arguments(&mut self, problem: &Problem, operands: &Operands) -> Result<()> {
-        let real = |value: f64| match problem.precision {
-            Precision::Single => Scalar::Bits32((value as f32).to_bits()),
-            Precision::Double => Scalar::Bits64(value.to_bits()),
-        };
         let forward = problem.real_end().map_or(operands.direction == Direction::Forward, |end| end == End::Input);
+        let factors = [operands.scale, if forward { 1.0 } else { -1.0 }];
+        let factors = match problem.precision {
+            Precision::Single => {
+                let [low, high] = factors.map(|factor| u64::from((factor as f32).to_bits()));
+                Scalar::Bits64(if cfg!(target_endian = "little") { low | high << 32 } else { high | low << 32 })
+            }
+            Precision::Double => Scalar::Bits128(factors.map(f64::to_bits)),
+        };
         let (input, output) = (operands.sides[0], operands.sides[usize::from(!problem.in_place)]);
         let kernel = &mut self.kernel;
         for (index, &parameter) in self.parameters.iter().enumerate() {
@@ -113,8 +117,7 @@ impl<D: Backend> Step<D> {
                 Parameter::StoreData => set_buffer(operands.callback_data[1]),
                 Parameter::Pointwise => set_buffer(operands.pointwise),
                 Parameter::Tables => Ok(()),
-                Parameter::Sign => kernel.set_scalar(index, real(if forward { 1.0 } else { -1.0 })),
-                Parameter::Scale => kernel.set_scalar(index, real(operands.scale)),
+                Parameter::Factors => kernel.set_scalar(index, factors),
                 Parameter::Origin(callback) => {
                     kernel.set_scalar(index, Scalar::Bits32(operands.callback_origins[callback] as u32))
                 }

@@ -14,6 +14,11 @@ const MOST_CALLS: f64 = 1000.0;
 /// Buffers are whole multiples of this many bytes.
 pub const GRAIN: usize = 4096;
 
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
 /// How much time a measurement may take.
 #[derive(Clone, Copy)]
 pub struct Pace {
@@ -25,6 +30,7 @@ pub struct Pace {
 
 impl Pace {
     pub const CAREFUL: Self = Self { bursts: 5, burst_seconds: 0.01, patience_seconds: f64::INFINITY };
+    pub const ONE_TURN: Self = Self { bursts: 1, burst_seconds: 0.005, patience_seconds: f64::INFINITY };
     pub const BRISK: Self = Self { bursts: 3, burst_seconds: 0.0012, patience_seconds: 0.005 };
 
     /// The median seconds per call over a few bursts of calls, each ended by `finish`.
@@ -40,9 +46,7 @@ impl Pace {
         // These two bursts also warm up. The first overestimates a short call by the cost of `finish`.
         let estimate = burst(calls_to_fill(burst(1)?))?;
         let bursts = if estimate > self.patience_seconds { 1 } else { self.bursts };
-        let mut times = (0..bursts).map(|_| burst(calls_to_fill(estimate))).collect::<Result<Vec<_>>>()?;
-        times.sort_by(f64::total_cmp);
-        Ok(times[bursts / 2])
+        (0..bursts).map(|_| burst(calls_to_fill(estimate))).collect::<Result<_>>().map(median)
     }
 }
 

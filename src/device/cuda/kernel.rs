@@ -53,13 +53,13 @@ impl Drop for Module {
 
 pub struct Kernel {
     pub(super) module: Arc<Module>,
-    /// CUDA runs on little-endian hosts only, so a shorter value is the start of its word.
-    arguments: [u64; MOST_ARGUMENTS],
+    /// CUDA runs on little-endian hosts only, so a shorter value is the start of its place.
+    arguments: [[u64; 2]; MOST_ARGUMENTS],
 }
 
 impl Kernel {
     pub(super) fn new(module: Arc<Module>) -> Self {
-        Self { module, arguments: [0; MOST_ARGUMENTS] }
+        Self { module, arguments: [[0; 2]; MOST_ARGUMENTS] }
     }
 
     /// Queues `groups` work-groups of `threads` work-items.
@@ -69,7 +69,7 @@ impl Kernel {
     pub unsafe fn launch(&self, stream: Stream, (groups, threads): (u64, u32)) -> Result<()> {
         let Stream { driver, handle } = stream;
         let (function, bytes) = (self.module.function as Handle, self.module.tile_bytes);
-        let (places, none) = (self.arguments.each_ref().map(std::ptr::from_ref), Handle::default());
+        let (places, none) = (self.arguments.each_ref().map(|value| value.as_ptr()), Handle::default());
         unsafe {
             driver.cuLaunchKernel(function, groups as u32, 1, 1, threads, 1, 1, bytes, handle, places.as_ptr(), none)
         }
@@ -83,8 +83,9 @@ impl Arguments for Kernel {
 
     fn set_scalar(&mut self, index: usize, value: Scalar) -> Result<()> {
         self.arguments[index] = match value {
-            Scalar::Bits32(bits) => bits.into(),
-            Scalar::Bits64(bits) => bits,
+            Scalar::Bits32(bits) => [bits.into(), 0],
+            Scalar::Bits64(bits) => [bits, 0],
+            Scalar::Bits128(bits) => bits,
         };
         Ok(())
     }

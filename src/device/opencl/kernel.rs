@@ -73,6 +73,7 @@ impl Arguments for Kernel {
         if self.scalars.get(index) != Some(&Some(value)) {
             match value {
                 Scalar::Bits32(bits) => self.set(index, &bits),
+                Scalar::Bits128(bits) => self.set(index, &bits),
                 Scalar::Bits64(bits) => self.set(index, &bits),
             }?;
             self.scalars[index] = Some(value);

@@ -9,7 +9,7 @@ use crate::engine::compiled::Compiled;
 use crate::engine::variants::{Variant, Variants};
 use crate::{Error, Plan, Result};
 
-use opencl3::types::cl_event;
+use opencl3::types::{cl_event, cl_mem};
 use parking_lot::Mutex;
 use std::ptr::null_mut;
 
@@ -56,7 +56,15 @@ impl Transform {
     /// # Safety
     /// As for [`Self::enqueue`].
     pub(crate) unsafe fn enqueue_with_events(&self, call: &Call) -> Result<Events> {
-        let (compiled, call) = unsafe { self.prepare(call) }?;
+        let (compiled, [scratch, pointwise_data]) = unsafe { self.prepare(call) }?;
+        let changed;
+        let call = match [call.scratch, call.pointwise_data] == [scratch, pointwise_data] {
+            true => call,
+            false => {
+                changed = Call { scratch, pointwise_data, ..*call };
+                &changed
+            }
+        };
         let plan = &compiled.plan;
         let needs_workspace = plan.counter_bytes() > 0 || (plan.scratch_bytes() > 0 && call.scratch.is_null());
         // SAFETY: `prepare` has checked the queue and the buffers against this plan.
@@ -64,15 +72,15 @@ impl Transform {
             // Each question to the driver is a noticeable part of a short launch.
             let in_order = (needs_workspace || plan.launches().len() > 1) && Queue::borrow(call.queue).is_in_order()?;
             match needs_workspace {
-                true => self.workspaces.lock().launch(&self.variants.baker.device, compiled, &call, in_order),
+                true => self.workspaces.lock().launch(&self.variants.baker.device, compiled, call, in_order),
                 false => call.launch(compiled, null_mut(), in_order),
             }
         }
     }
 
-    /// The plan that suits the call's buffers, and the call without any scratch that this plan cannot use.
+    /// The plan that suits the call's buffers, with the scratch and the pointwise buffer that it is to get.
     #[inline(always)]
-    unsafe fn prepare<'a>(&self, call: &Call<'a>) -> Result<(&Compiled<Device>, Call<'a>)> {
+    unsafe fn prepare(&self, call: &Call) -> Result<(&Compiled<Device>, [cl_mem; 2])> {
         let context = self.variants.baker.device.context();
         unsafe { call.check_queue(context) }?;
         let found = unsafe { self.demands.check(context, call) }?;
@@ -91,6 +99,6 @@ impl Transform {
             (Some(order), Some(filter)) => filter.in_order(context, compiled.plan.problem(), order)?,
             (Some(_), None) => return Err(Error::InvalidBuffer("the filter is missing".into())),
         };
-        Ok((compiled, Call { scratch, pointwise_data, ..*call }))
+        Ok((compiled, [scratch, pointwise_data]))
     }
 }

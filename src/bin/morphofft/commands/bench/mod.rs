@@ -15,7 +15,7 @@ mod report;
 
 use crate::copy::CopyKernel;
 use crate::draw;
-use crate::measure::{OpenClArena, Signals, Workload, measure};
+use crate::measure::{OpenClArena, Pace, Signals, Workload, measure, median};
 use crate::selection::Selection;
 use crate::session::{DeviceChoice, DeviceKind, Session};
 use crate::verify::accuracy::{self, Expected};
@@ -30,6 +30,9 @@ use std::time::Instant;
 
 /// Peers promise no accuracy, so theirs is wrong only at this many times our bound.
 const PEER_TOLERANCE: f64 = 100.0;
+/// A job this short is timed by the host, whose speed drifts by more than the libraries differ.
+const BRIEF_SECONDS: f64 = 7e-6;
+const TURNS: usize = 15;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -193,6 +196,24 @@ impl Bench<'_> {
         })
     }
 
+    /// The seconds of the copy and of each library that runs, as medians over rounds in which they take turns.
+    fn time_in_turns(
+        &self,
+        workload: &Workload,
+        plans: &[Option<Result<Prepared>>],
+    ) -> Result<(f64, Vec<Option<f64>>)> {
+        let (mut copies, mut times) = (Vec::new(), vec![Vec::new(); plans.len()]);
+        for _ in 0..TURNS {
+            copies.push(self.copy.seconds(workload, Pace::ONE_TURN)?);
+            for ((library, prepared), times) in self.libraries.iter().zip(plans).zip(&mut times) {
+                let (Some(Ok(Prepared { plan, .. })), arena) = (prepared, library.arena()) else { continue };
+                arena.reset(workload)?;
+                times.extend(Pace::ONE_TURN.seconds_per_call(&|| plan.enqueue(), &|| arena.finish()).ok());
+            }
+        }
+        Ok((median(copies), times.into_iter().map(|times| (!times.is_empty()).then(|| median(times))).collect()))
+    }
+
     fn row(&self, workload: &Workload, staging: &mut [u8]) -> Result<Row> {
         let problem = &workload.trial.problem;
         // A problem with no plan is reported as a refusal below, and the run goes on.
@@ -206,13 +227,16 @@ impl Bench<'_> {
         arenas.iter().try_for_each(|arena| arena.load(&signal))?;
         let (expected, plans) = self.prepare_all(workload, &signal);
         let copy_seconds = self.copy.checked_seconds(workload, &signal, staging)?;
-        let mut time = |library: &dyn Library, is_ours: bool, prepared: Result<Prepared>| {
+        let in_turns = (copy_seconds < BRIEF_SECONDS).then(|| self.time_in_turns(workload, &plans)).transpose()?;
+        let copy_seconds = in_turns.as_ref().map_or(copy_seconds, |(copy, _)| *copy);
+        let mut time = |library: &dyn Library, index: usize, prepared: Result<Prepared>| {
+            let is_ours = index < self.interfaces.len();
             let Prepared { plan, seconds, bake_seconds } = prepared?;
             let repeat = is_ours.then(|| prepare(library, workload).map(|again| again.bake_seconds)).transpose()?;
             let found = measure(library.arena(), workload, &expected, staging, &|| plan.enqueue())?;
             let error = found.deviation.relative();
             Ok(Timing {
-                seconds: found.seconds,
+                seconds: in_turns.as_ref().and_then(|(_, libraries)| libraries[index]).unwrap_or(found.seconds),
                 plan_seconds: (seconds - found.seconds).max(0.0),
                 bakes: repeat.map(|repeat| [bake_seconds, repeat]),
                 scratch_bytes: plan.scratch_bytes()?,
@@ -220,9 +244,12 @@ impl Bench<'_> {
                 right: error <= if is_ours { bound } else { PEER_TOLERANCE * bound },
             })
         };
-        let timings = self.libraries.iter().zip(plans).enumerate().map(|(index, (library, prepared))| {
-            prepared.map(|prepared| time(&**library, index < self.interfaces.len(), prepared))
-        });
+        let timings = self
+            .libraries
+            .iter()
+            .zip(plans)
+            .enumerate()
+            .map(|(index, (library, prepared))| prepared.map(|prepared| time(&**library, index, prepared)));
         let mut ours: Vec<_> = timings.collect();
         let peers = ours.split_off(self.interfaces.len());
         Ok(Row { case: workload.case.clone(), copy_seconds, ours, peers })
