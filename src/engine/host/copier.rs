@@ -13,6 +13,9 @@ use std::time::{Duration, Instant};
 /// How long a helper watches for more work before it sleeps. Waking one takes as long as copying several blocks.
 const LINGER: Duration = Duration::from_micros(300);
 
+/// Fewer blocks than this are copied before a helper could wake.
+const FEWEST_SHARED: usize = 8;
+
 /// Part of a packed array on its way to or from staging.
 pub struct Move {
     /// The input is gathered into staging, and the output is scattered from it.
@@ -123,9 +126,8 @@ impl Copier {
         let blocks = moves.iter().enumerate().flat_map(blocks_of).collect();
         let round = Arc::new(Round { moves, blocks, ..Round::default() });
         let _completion = Completion(&round);
-        let wanted = self.helpers.min(round.blocks.len().saturating_sub(1));
-        if wanted > 0 {
-            self.post(&round, wanted);
+        if self.helpers > 0 && round.blocks.len() >= FEWEST_SHARED {
+            self.post(&round, self.helpers.min(round.blocks.len() - 1));
         }
         meanwhile()
     }

@@ -2,10 +2,6 @@
 
 use crate::device::opencl::Device;
 
-pub fn knob(name: &str, default: usize) -> usize {
-    std::env::var(format!("KNOB_{name}")).map_or(default, |it| it.parse().unwrap())
-}
-
 /// Sizes are in bytes. That of a job is its larger side's.
 #[derive(Clone, Copy)]
 pub struct Pace {
@@ -20,28 +16,24 @@ pub struct Pace {
     pub most_in_reach: usize,
     /// If the device works in host memory there is no bus to keep busy, and chunks have this size.
     pub shared_chunk: Option<usize>,
-    pub pieces: usize,
-    pub lag: usize,
 }
 
 impl Pace {
     pub fn of(device: &Device) -> Self {
         let cores = std::thread::available_parallelism().map_or(1, |cores| cores.get());
         Self {
-            helpers: knob("HELPERS", (cores * 3 / 4).min(12)),
-            block: knob("BLOCK", 64) << 10,
-            least_piece: knob("LEAST", 1024) << 10,
-            most_piece: knob("MOST", 4096) << 10,
-            most_in_reach: if device.reaches_host() { knob("REACH", 256) << 10 } else { 0 },
-            shared_chunk: device.host_alignment().map(|_| 64 << 20).filter(|_| knob("SHARE", 1) == 1),
-            pieces: knob("PIECES", 4),
-            lag: knob("LAG", 1),
+            helpers: (cores * 3 / 4).min(12),
+            block: 32 << 10,
+            least_piece: 1 << 20,
+            most_piece: 4 << 20,
+            most_in_reach: if device.reaches_host() { 1 << 20 } else { 0 },
+            shared_chunk: device.host_alignment().map(|_| 64 << 20),
         }
     }
 
     /// Larger pieces need fewer commands, but nothing overlaps the first and the last.
     pub fn piece(&self, job: usize) -> usize {
-        (job / self.pieces).clamp(self.least_piece, self.most_piece)
+        (job / 4).clamp(self.least_piece, self.most_piece)
     }
 
     /// The size to aim for, unless one transform is larger.

@@ -15,6 +15,9 @@ use std::ops::Range;
 use std::ptr::slice_from_raw_parts_mut;
 use std::rc::Rc;
 
+/// The steps that a download is given before it is waited for.
+const LAG: usize = 2;
+
 /// A chunk that has its queue and its buffers.
 struct Flight {
     chunk: usize,
@@ -223,7 +226,7 @@ impl Pipeline<'_> {
 
     /// Waits for the oldest download, unless that is recent and there is more to upload.
     fn await_download(&mut self, has_more: bool) -> Result<Option<Piece>> {
-        if has_more && self.downloads.front().is_some_and(|oldest| self.step < oldest.step + self.run.pace().lag) {
+        if has_more && self.downloads.front().is_some_and(|oldest| self.step < oldest.step + LAG) {
             return Ok(None);
         }
         let Some(Download { piece, event, .. }) = self.downloads.pop_front() else { return Ok(None) };

@@ -133,7 +133,9 @@ impl Run<'_> {
     pub fn suits_reach(&self, streams: &[Stream]) -> bool {
         let plan = self.part(0).transform.plan();
         let is_one_pass = matches!(plan.launches(), [launch] if launch.passes.len() == 1);
-        let is_small = |stream: &Stream| (1..=self.pace().most_in_reach).contains(&stream.packing.bytes());
+        // Pinned memory would pay for a copy that its transfers do without.
+        let most = |stream: &Stream| self.pace().most_in_reach / if stream.is_direct { 8 } else { 1 };
+        let is_small = |stream: &Stream| (1..=most(stream)).contains(&stream.packing.bytes());
         let is_plain = plan.problem().callbacks().next().is_none();
         self.baked.chunks.count() == 1 && is_one_pass && is_plain && streams.iter().all(is_small)
     }
