@@ -37,7 +37,8 @@ impl Transform {
     /// let context = Context::from_device(&morphofft::best_device()?.device)?;
     /// let queue = CommandQueue::create_default(&context, 0)?;
     /// let mut data = [Complex::new(1.0f32, 0.0); 8];
-    /// let mut upload = || unsafe { Buffer::<Complex<f32>>::create(&context, CL_MEM_COPY_HOST_PTR, 8, data.as_mut_ptr().cast()) };
+    /// let first = data.as_mut_ptr().cast();
+    /// let upload = || unsafe { Buffer::<Complex<f32>>::create(&context, CL_MEM_COPY_HOST_PTR, 8, first) };
     /// let (input, output) = (upload()?, upload()?);
     ///
     /// let problem = Problem::dense(Precision::Single, Layout::Interleaved, Layout::Interleaved, &[8], 1);
