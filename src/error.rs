@@ -9,6 +9,9 @@ pub enum Error {
     /// The data or its scratch cannot fit the device.
     #[error("too large: {0}")]
     TooLarge(String),
+    /// The host could not allocate this many bytes.
+    #[error("the host has no memory for {0} bytes")]
+    NoHostMemory(usize),
     /// A double-precision transform on a device without it.
     #[error("the device has no double precision")]
     NoDouble,

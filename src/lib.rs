@@ -23,6 +23,7 @@ mod error;
 mod limits;
 mod linear;
 mod math;
+mod memory;
 mod pass;
 mod plan;
 mod problem;

@@ -61,7 +61,7 @@ impl From<Error> for Failure {
             Error::NoDouble => NOT_SUPPORTED,
             Error::NoNvrtc(_) => MISSING_DEPENDENCY,
             Error::Compile(_) => NVRTC_FAILURE,
-            Error::Cuda { status: CUDA_ERROR_OUT_OF_MEMORY, .. } => ALLOC_FAILED,
+            Error::NoHostMemory(_) | Error::Cuda { status: CUDA_ERROR_OUT_OF_MEMORY, .. } => ALLOC_FAILED,
             Error::Driver { status, .. } if OPENCL_SHORTAGES.contains(&status) => ALLOC_FAILED,
             Error::NoCuda(_) | Error::NoOpenCl | Error::NoDevice(_) | Error::Cuda { .. } | Error::Driver { .. } => {
                 INTERNAL_ERROR

@@ -9,6 +9,7 @@ pub fn status_of(error: &Error) -> cl_int {
     match error {
         Error::InvalidProblem(_) => CL_INVALID_VALUE,
         Error::TooLarge(_) => CL_INVALID_BUFFER_SIZE,
+        Error::NoHostMemory(_) => CL_OUT_OF_HOST_MEMORY,
         Error::NoDouble => CL_INVALID_DEVICE,
         Error::InvalidBuffer(_) => CL_INVALID_MEM_OBJECT,
         Error::NoPlan(_) => CL_OUT_OF_RESOURCES,

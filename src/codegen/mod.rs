@@ -60,7 +60,7 @@ pub struct Kernel {
 
 impl Kernel {
     /// The contents of the [`Parameter::Tables`] buffer.
-    pub fn table_bytes(&self) -> Vec<u8> {
+    pub fn table_bytes(&self) -> crate::Result<Vec<u8>> {
         self.tables.bytes()
     }
 }

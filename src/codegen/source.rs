@@ -52,8 +52,9 @@ fn embed_tables(context: &Context) -> Option<String> {
     let (tables, mut parameters) = (context.tables.borrow(), context.parameters.borrow_mut());
 
     let at = parameters.iter().position(|(parameter, _)| *parameter == Parameter::Tables)?;
-    (tables.byte_count() <= MOST_EMBEDDED_BYTES).then(|| parameters.remove(at))?;
-    let bytes = tables.bytes();
+    (tables.byte_count() <= MOST_EMBEDDED_BYTES).then_some(())?;
+    let bytes = tables.bytes().ok()?;
+    parameters.remove(at);
     let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word).to_string()).collect();
     let definition = format!(".global .align 128 .b32 morpho_tables[{}] = {{{}}};", words.len(), words.join(","));
     Some(format!(

@@ -3,7 +3,8 @@
 use crate::math::{generator_powers, root};
 use crate::pass::{Bluestein, Order};
 use crate::problem::Precision;
-use crate::threads::map_shares;
+use crate::threads::fill_shares;
+use crate::{Result, memory};
 use num_complex::Complex64;
 
 fn permutation(order: &[(u64, u64)]) -> Vec<u64> {
@@ -59,17 +60,17 @@ struct Circle {
 }
 
 impl Circle {
-    fn new(order: u64) -> Self {
+    fn new(order: u64) -> Result<Self> {
         let fine_bits = if order <= 4096 { 0 } else { order.ilog2() / 2 };
-        let coarse = (0..order).step_by(1 << fine_bits).map(|k| root(k.into(), order)).collect();
+        let roots = |end: u64, step| (0..end as usize).step_by(step).map(|k| root(k as u128, order));
         // Subtracting one from the cosine would cancel its digits.
         let less_one = |fine: Complex64| Complex64::new(-fine.im * fine.im / (1.0 + fine.re), fine.im);
-        Self {
+        Ok(Self {
             order,
             fine_bits,
-            coarse,
-            fine_less_one: (0..1 << fine_bits).map(|k| less_one(root(k, order))).collect(),
-        }
+            coarse: memory::collected(roots(order, 1 << fine_bits))?,
+            fine_less_one: memory::collected(roots(1 << fine_bits, 1).map(less_one))?,
+        })
     }
 
     /// `root(a * b, order)`
@@ -80,39 +81,58 @@ impl Circle {
     }
 }
 
-fn encoded(values: impl Iterator<Item = Complex64>, precision: Precision) -> Vec<u8> {
+fn encode(values: impl Iterator<Item = Complex64>, precision: Precision, bytes: &mut [u8]) {
     let parts = values.flat_map(|value| [value.re, value.im]);
     match precision {
-        Precision::Single => Vec::from_iter(parts.map(|part| (part as f32).to_ne_bytes())).into_flattened(),
-        Precision::Double => Vec::from_iter(parts.map(f64::to_ne_bytes)).into_flattened(),
+        Precision::Single => put(parts.map(|part| (part as f32).to_ne_bytes()), bytes),
+        Precision::Double => put(parts.map(f64::to_ne_bytes), bytes),
     }
 }
 
-/// The spectrum of a filter, divided by its length, in pieces. Where the slowest digit counts neighbouring bins,
-/// the transform is split by that digit into columns and rows, which fit the caches and can be shared among threads.
-fn spectrum(filter: impl Fn(u64) -> Complex64 + Sync, order: &Order, precision: Precision) -> Vec<Vec<u8>> {
+fn put<const N: usize>(words: impl Iterator<Item = [u8; N]>, bytes: &mut [u8]) {
+    bytes.as_chunks_mut().0.iter_mut().zip(words).for_each(|(place, word)| *place = word);
+}
+
+/// RustFFT cannot report a failed allocation, so more than its twiddles take is first shown to be free.
+fn host_fft(len: u64) -> Result<std::sync::Arc<dyn rustfft::Fft<f64>>> {
+    std::hint::black_box(memory::reserved::<Complex64>(4 * len as usize)?);
+    Ok(rustfft::FftPlanner::new().plan_fft_forward(len as usize))
+}
+
+/// The spectrum of a filter, divided by its length. Where the slowest digit counts neighbouring bins, the transform
+/// is split by that digit into columns and rows, which fit the caches and can be shared among threads.
+/// A row is no longer than a tile.
+fn spectrum(
+    filter: impl Fn(u64) -> Complex64 + Sync,
+    order: &Order,
+    precision: Precision,
+    bytes: &mut [u8],
+) -> Result<()> {
     let len = count(order);
     let height = order.last().filter(|&&(_, weight)| weight == 1).map_or(1, |&(height, _)| height);
-    let (width, circle, mut planner) = (len / height, Circle::new(len), rustfft::FftPlanner::new());
-    let [down, across] = [height, width].map(|len| planner.plan_fft_forward(len as usize));
-    let bands = map_shares(width, LEAST_SHARE / height, &|columns| {
-        let points = columns.clone().flat_map(|column| (0..height).map(move |row| row * width + column));
-        let mut band: Vec<_> = points.map(&filter).collect();
-        down.process(&mut band);
-        for (values, column) in band.chunks_mut(height as usize).zip(columns) {
-            values.iter_mut().zip(0..).for_each(|(value, row)| *value *= circle.root(row, column));
-        }
-        band
-    });
+    let (width, circle) = (len / height, Circle::new(len)?);
     let row_order = if height > 1 { &order[..order.len() - 1] } else { order };
     let places: Vec<_> = permutation(row_order).into_iter().map(|bin| (bin / height) as usize).collect();
-    let row_bytes = |row: u64| {
-        let mut values = Vec::with_capacity(width as usize);
-        bands.iter().for_each(|band| values.extend(band[row as usize..].iter().step_by(height as usize)));
-        across.process(&mut values);
-        encoded(places.iter().map(|&place| values[place] / len as f64), precision)
-    };
-    map_shares(height, LEAST_SHARE / width, &|rows| Vec::from_iter(rows.map(row_bytes))).into_iter().flatten().collect()
+    let (down, across, mut columns) = (host_fft(height)?, host_fft(width)?, memory::zeros(len as usize)?);
+    fill_shares(&mut columns, height as usize, LEAST_SHARE / height, &|first, band| {
+        let mut scratch = memory::zeros(down.get_inplace_scratch_len())?;
+        for (values, column) in band.chunks_mut(height as usize).zip(first..) {
+            values.iter_mut().zip(0..).for_each(|(value, row)| *value = filter(row * width + column));
+            down.process_with_scratch(values, &mut scratch);
+            values.iter_mut().zip(0..).for_each(|(value, row)| *value *= circle.root(row, column));
+        }
+        Ok(())
+    })?;
+    let row_bytes = (width * precision.complex_bytes()) as usize;
+    fill_shares(bytes, row_bytes, LEAST_SHARE / width, &|first, rows| {
+        let mut scratch = memory::zeros(across.get_inplace_scratch_len())?;
+        for (bytes, row) in rows.chunks_mut(row_bytes).zip(first as usize..) {
+            let mut values = memory::collected(columns[row..].iter().step_by(height as usize).copied())?;
+            across.process_with_scratch(&mut values, &mut scratch);
+            encode(places.iter().map(|&place| values[place] / len as f64), precision, bytes);
+        }
+        Ok(())
+    })
 }
 
 /// The powers of the generator's inverse.
@@ -132,36 +152,41 @@ impl Table {
         }
     }
 
-    /// Its bytes, in consecutive pieces.
-    fn pieces(&self, precision: Precision) -> Vec<Vec<u8>> {
+    /// Writes it to the bytes of its room.
+    fn write(&self, precision: Precision, bytes: &mut [u8]) -> Result<()> {
         match *self {
             Self::Roots { order, step, len } => {
-                vec![encoded((0..len).map(|i| root(u128::from(i) * u128::from(step), order)), precision)]
+                encode((0..len).map(|i| root(u128::from(i) * u128::from(step), order)), precision, bytes);
+                Ok(())
             }
-            Self::Chirp { len, kept } => {
-                let circle = Circle::new(2 * len);
-                map_shares(kept, LEAST_SHARE, &|share| encoded(share.map(|at| circle.root(at, at)), precision))
+            Self::Chirp { len, .. } => {
+                let circle = Circle::new(2 * len)?;
+                fill_shares(bytes, precision.complex_bytes() as usize, LEAST_SHARE, &|first, share| {
+                    encode((first..).map(|at| circle.root(at, at)), precision, share);
+                    Ok(())
+                })
             }
             Self::BluesteinSpectrum { filter: Bluestein { len, inputs, outputs }, ref order } => {
-                let (padded, circle) = (count(order), Circle::new(2 * len));
+                let (padded, circle) = (count(order), Circle::new(2 * len)?);
                 let filter = |at| match padded - at {
                     _ if at < outputs => circle.root(at, at).conj(),
                     back if back < inputs => circle.root(back, back).conj(),
                     _ => Complex64::ZERO,
                 };
-                spectrum(filter, order, precision)
+                spectrum(filter, order, precision, bytes)
             }
             Self::RaderSpectrum { ref order } => {
                 let prime = count(order) + 1;
                 let powers = inverse_powers(prime);
-                spectrum(|at| root(powers[at as usize].into(), prime), order, precision)
+                spectrum(|at| root(powers[at as usize].into(), prime), order, precision, bytes)
             }
             Self::RaderCells { ref cells, spare, bins } => {
                 let prime = count(cells) + 1;
                 let powers = if bins { inverse_powers(prime) } else { generator_powers(prime) };
                 let mut entries = vec![spare as u32; prime as usize];
                 powers.iter().zip(permutation(cells)).for_each(|(&power, cell)| entries[power as usize] = cell as u32);
-                vec![entries.iter().flat_map(|entry| entry.to_ne_bytes()).collect()]
+                put(entries.iter().map(|entry| entry.to_ne_bytes()), bytes);
+                Ok(())
             }
         }
     }
@@ -195,13 +220,12 @@ impl Tables {
         self.end * self.precision.complex_bytes()
     }
 
-    pub fn bytes(&self) -> Vec<u8> {
-        let mut bytes = Vec::with_capacity(self.byte_count() as usize);
-        for (table, start) in &self.placed {
-            bytes.resize((start * self.precision.complex_bytes()) as usize, 0);
-            table.pieces(self.precision).iter().for_each(|piece| bytes.extend_from_slice(piece));
-        }
-        bytes
+    pub fn bytes(&self) -> Result<Vec<u8>> {
+        let byte = |values: u64| (values * self.precision.complex_bytes()) as usize;
+        let room = |(table, start): &(Table, u64)| byte(*start)..byte(start + table.room(self.precision));
+        let mut bytes = memory::zeros(self.placed.last().map_or(0, |last| room(last).end))?;
+        self.placed.iter().try_for_each(|placed| placed.0.write(self.precision, &mut bytes[room(placed)]))?;
+        Ok(bytes)
     }
 }
 
@@ -212,7 +236,7 @@ mod tests {
     #[test]
     fn a_circle_differs_from_the_direct_roots_by_roundings_only() {
         for order in [1, 12, 4097, 2_000_006, (1 << 34) + 2] {
-            let circle = Circle::new(order);
+            let circle = Circle::new(order).unwrap();
             for at in (0..order).step_by(1 + order as usize / 5003) {
                 let error = circle.root(at, at) - root(u128::from(at).pow(2), order);
                 assert!(error.re.abs().max(error.im.abs()) <= f64::EPSILON, "{error} at {at} of {order}");
@@ -226,9 +250,9 @@ mod tests {
         for order in [vec![(7, 1)], vec![(4, 1), (5, 4)], vec![(3, 4), (4, 1), (1, 1)], shared_among_threads] {
             let len = count(&order);
             let impulse = |at| Complex64::from(if at == len - 2 { len as f64 } else { 0.0 });
-            let bytes = spectrum(impulse, &order, Precision::Double).concat();
+            let mut bytes = vec![0; 16 * len as usize];
+            spectrum(impulse, &order, Precision::Double, &mut bytes).unwrap();
             let parts: Vec<_> = bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect();
-            assert_eq!(parts.len() as u64, 2 * len);
             for (&[re, im], bin) in parts.as_chunks().0.iter().zip(permutation(&order)) {
                 assert!((Complex64::new(re, im) - root((bin * (len - 2)).into(), len)).norm() < 4e-15, "{order:?}");
             }

@@ -75,9 +75,9 @@ impl<D: Backend> Step<D> {
         let tables_at = code.parameters.iter().position(|parameter| matches!(parameter, Parameter::Tables));
         let (kernel, contents) = match tables_at {
             Some(_) => threads::join(|| device.kernel(&source), || code.table_bytes()),
-            None => (device.kernel(&source), Vec::new()),
+            None => (device.kernel(&source), Ok(Vec::new())),
         };
-        let mut kernel = kernel?;
+        let (mut kernel, contents) = (kernel?, contents?);
         let tables = (!contents.is_empty()).then(|| device.constant(&contents)).transpose()?;
         if let Some(index) = tables_at {
             // SAFETY: the step keeps the buffer for as long as the kernel.

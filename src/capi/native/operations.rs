@@ -12,7 +12,7 @@ use crate::capi::clfft::status::{Result, export, refuse};
 use crate::capi::clfft::*;
 use crate::capi::opencl::Opaque;
 use crate::device::opencl::{BufferInfo, Context};
-use crate::{Extent, Operation, Pointwise, Trigonometric};
+use crate::{Extent, Operation, Pointwise, Trigonometric, memory};
 use opencl3::error_codes::{CL_INVALID_ARG_VALUE, CL_INVALID_CONTEXT, CL_INVALID_MEM_OBJECT, CL_INVALID_OPERATION};
 use opencl3::types::{cl_command_queue, cl_context, cl_mem};
 use std::ffi::{c_char, c_void};
@@ -187,7 +187,7 @@ pub unsafe extern "C" fn morphofftSetHostFilter(
 ) -> clfftStatus {
     let read = |_, needed| {
         let first = required(values.cast::<u8>())?.as_ptr();
-        Ok(unsafe { array(first, require_size(bytes as u64, needed)?) }.to_vec())
+        Ok(memory::copy_of(unsafe { array(first, require_size(bytes as u64, needed)?) })?)
     };
     export("morphofftSetHostFilter", || unsafe { set_filter(plan, form, tapLengths, read) })
 }

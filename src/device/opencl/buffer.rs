@@ -44,7 +44,7 @@ impl Buffer {
     }
 
     pub fn zeroed(context: &Context, bytes: u64) -> Result<Self> {
-        Self::copied(context, CL_MEM_READ_WRITE, &vec![0; bytes as usize])
+        Self::copied(context, CL_MEM_READ_WRITE, &crate::memory::zeros(bytes as usize)?)
     }
 
     pub fn constant(context: &Context, contents: &[u8]) -> Result<Self> {

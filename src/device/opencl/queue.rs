@@ -59,7 +59,7 @@ impl Queue {
     /// # Safety
     /// The buffer must be live.
     pub unsafe fn snapshot(self, context: &Context, buffer: cl_mem, bytes: usize) -> Result<Vec<u8>> {
-        let (copy, mut contents) = (Buffer::uninitialised(context, bytes as u64)?, vec![0u8; bytes]);
+        let (copy, mut contents) = (Buffer::uninitialised(context, bytes as u64)?, crate::memory::zeros(bytes)?);
         self.finish()?;
         call!(clEnqueueCopyBuffer(self.0, buffer, copy.get(), 0, 0, bytes, 0, null(), null_mut()))?;
         self.finish()?;
