@@ -81,13 +81,13 @@ const char *morphofftGetLastError(void);
 clfftStatus morphofftGetFastLength(size_t least, size_t *length);
 
 /*
- As clfftCreateDefaultPlan, for any number of axes. If `context` is NULL the library uses one of its own, on the
+ As clfftCreateDefaultPlan, for up to 64 axes. If `context` is NULL the library uses one of its own, on the
  best device or the one that MORPHOFFT_DEVICE names.
  */
 clfftStatus morphofftCreatePlan(clfftPlanHandle *plan, cl_context context, size_t rank, const size_t *lengths);
 
 /*
- Sets any number of transformed axes. A real transform halves the first. A default scale follows the new lengths.
+ Sets up to 64 transformed axes. A real transform halves the first. A default scale follows the new lengths.
  */
 clfftStatus morphofftSetAxes(clfftPlanHandle plan, size_t rank, const morphofftAxis *axes);
 

@@ -5,6 +5,10 @@ use super::recipe::Factor;
 use super::segment::{Overlap, Segment};
 use crate::math::{divisors, prime_factors};
 use crate::problem::{End, Precision};
+use std::collections::HashSet;
+
+/// Beyond three axes, the cuts into a number of passes multiply. Only this many of the most even ones are kept.
+const MOST_CUTS: usize = 32;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cut {
@@ -18,6 +22,15 @@ pub struct Cutter {
     pub precision: Precision,
     /// The most points in a tile.
     pub capacity: u64,
+}
+
+/// One search for the cuts into a number of passes.
+struct Walk {
+    /// Each pass tries this many of the most even shares, and the natural ends.
+    breadth: usize,
+    wanted: usize,
+    /// What has proved impossible to cut into so many passes.
+    dead_ends: HashSet<(Vec<Factor>, u32)>,
 }
 
 fn points(factors: &[Factor]) -> u64 {
@@ -46,10 +59,14 @@ impl Cutter {
         openings
     }
 
-    /// Cuts into exactly `count` passes. Each pass tries the `breadth` most even shares, and the natural ends.
-    fn cut(&self, left: &[Factor], count: u32, breadth: usize) -> Vec<Vec<Vec<Factor>>> {
-        if count == 0 || left.is_empty() {
-            return if count == 0 && left.is_empty() { vec![Vec::new()] } else { Vec::new() };
+    /// Cuts into exactly `count` passes.
+    fn cut(&self, left: &[Factor], count: u32, walk: &mut Walk) -> Vec<Vec<Vec<Factor>>> {
+        if count == 0 && left.is_empty() {
+            walk.wanted -= 1;
+            return vec![Vec::new()];
+        }
+        if count == 0 || left.is_empty() || walk.dead_ends.contains(&(left.to_vec(), count)) {
+            return Vec::new();
         }
         let mut openings = self.openings(left);
         openings.retain(|opening| points(left) / points(opening) <= self.capacity.saturating_pow(count - 1));
@@ -60,20 +77,29 @@ impl Cutter {
         for (rank, opening) in openings.into_iter().enumerate() {
             let mut rest = left[opening.len() - 1..].to_vec();
             rest[0].len /= opening[opening.len() - 1].len;
-            if rank >= breadth && rest[0].len > rough_part(rest[0].len, self.precision) {
+            if walk.wanted == 0 || rank >= walk.breadth && rest[0].len > rough_part(rest[0].len, self.precision) {
                 continue;
             }
             rest.retain(|factor| factor.len > 1);
-            let endings = self.cut(&rest, count - 1, breadth);
+            let endings = self.cut(&rest, count - 1, walk);
             cuts.extend(endings.into_iter().map(|ending| [vec![opening.clone()], ending].concat()));
+        }
+        if cuts.is_empty() {
+            walk.dead_ends.insert((left.to_vec(), count));
         }
         cuts
     }
 
     /// The cuts into the fewest passes, and into up to `more` passes beyond that.
     fn shortest(&self, axes: &[Factor], least: u32, more: usize) -> Vec<Vec<Vec<Factor>>> {
-        let most = least.max(points(axes).ilog2());
-        let by_count = (least..=most).map(|count| self.cut(axes, count, (20 / count.max(2) as usize).pow(2) / 10 + 1));
+        if axes.iter().any(|factor| rough_part(factor.len, self.precision) > self.capacity) {
+            return Vec::new();
+        }
+        let (most, wanted) = (least.max(points(axes).ilog2()), if axes.len() > 3 { MOST_CUTS } else { usize::MAX });
+        let by_count = (least..=most).map(|count| {
+            let breadth = (20 / count.max(2) as usize).pow(2) / 10 + 1;
+            self.cut(axes, count, &mut Walk { breadth, wanted, dead_ends: HashSet::new() })
+        });
         by_count.filter(|cuts| !cuts.is_empty()).take(1 + more).flatten().collect()
     }
 

@@ -12,7 +12,7 @@ use crate::problem::End;
 use num_integer::Integer;
 
 /// Tickets and work-groups are counted in 30 bits.
-const MOST_TILES: u64 = 1 << 29;
+pub const MOST_TILES: u64 = 1 << 29;
 
 /// A job names its pass in two bits, and the fourth value means that nothing is ready.
 pub const MOST_FUSED_PASSES: usize = 3;

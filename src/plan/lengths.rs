@@ -15,7 +15,12 @@ pub fn largest_radix(precision: Precision) -> u64 {
 
 /// The product of the prime factors that need a convolution.
 pub fn rough_part(len: u64, precision: Precision) -> u64 {
-    prime_factors(len).into_iter().filter(|&prime| prime > largest_prime(precision)).product()
+    // Finding the large factors themselves could take seconds.
+    let (mut rest, mut trial) = (len.max(1), 2);
+    while trial <= largest_prime(precision).min(rest) {
+        if rest.is_multiple_of(trial) { rest /= trial } else { trial += 1 + trial % 2 }
+    }
+    rest
 }
 
 /// The fewest and most even radices, largest first. Only a prime exceeds `most`.

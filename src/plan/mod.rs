@@ -7,6 +7,8 @@ mod budget;
 mod cost;
 mod cut;
 mod explain;
+#[cfg(test)]
+mod extremes;
 mod launch;
 mod lengths;
 mod outline;
@@ -29,7 +31,7 @@ use crate::pass::{Buffer, LINE_BYTES, Launch, Pass};
 use crate::{End, Error, Limits, Precision, Problem, Result};
 use budget::Budget;
 use cut::Cut;
-use launch::{Built, Setting};
+use launch::{Built, MOST_TILES, Setting};
 use pieces::Pieces;
 use recipe::LaunchRecipe;
 use search::{Search, combinations, keep_cheapest};
@@ -51,6 +53,10 @@ pub struct Plan {
     seconds: f64,
 }
 
+fn points(problem: &Problem) -> u64 {
+    problem.axes.iter().chain(&problem.loops).map(|axis| axis.len).product()
+}
+
 fn check(problem: &Problem, limits: &Limits) -> Result<()> {
     problem.validate()?;
     if problem.precision == Precision::Double && !limits.double {
@@ -61,7 +67,9 @@ fn check(problem: &Problem, limits: &Limits) -> Result<()> {
     }
     // A callback decides for itself what an offset means.
     let too_large = |end| problem.side(end).callback.is_none() && problem.bytes(end) > limits.buffer_bytes;
-    match too_large(End::Input) || too_large(End::Output) {
+    // However little of a transform the sides hold, all of it lies in one buffer between passes.
+    let least_bytes = problem.axes.iter().map(|axis| axis.len).product::<u64>() * problem.precision.real_bytes();
+    match too_large(End::Input) || too_large(End::Output) || least_bytes > limits.buffer_bytes {
         true => Err(Error::TooLarge(format!("the device's largest buffer has {} bytes", limits.buffer_bytes))),
         false => Ok(()),
     }
@@ -103,6 +111,9 @@ fn search(problem: &Problem, limits: &Limits, route: Route, variety: usize) -> R
     }
     keep_cheapest(&mut found, usize::MAX);
     match found.is_empty() {
+        true if points(problem) > MOST_TILES => {
+            Err(Error::TooLarge("a launch would have over 2^29 work-groups".into()))
+        }
         true => Err(Error::NoPlan("no tile fits the device's local memory and work-groups".into())),
         false => Ok(found.into_iter().map(|(_, recipe)| recipe).collect()),
     }
@@ -139,8 +150,7 @@ impl Plan {
                 "{scratch_bytes} bytes of scratch exceed the device's largest buffer"
             )));
         }
-        let points = problem.axes.iter().chain(&problem.loops).map(|axis| axis.len).product();
-        let reach = problem.span(End::Input).max(problem.span(End::Output)).max(scratch).max(points);
+        let reach = problem.span(End::Input).max(problem.span(End::Output)).max(scratch).max(points(problem));
         let seconds = built.iter().map(|it| it.seconds).sum();
         let launches = built.into_iter().map(|it| Launch { wide: reach.max(it.launch.count) >= 1 << 31, ..it.launch });
         Ok(Self {

@@ -10,6 +10,9 @@ use super::segment::{Course, Overlap, Segment, Spectrum};
 use crate::pass::Storage;
 use crate::problem::End;
 
+/// Enough to go there and back by factors of two. A damaged recipe could ask for any number of copies.
+const MOST_PASSES: usize = 100;
+
 /// A factor of an axis, or a whole dimension that is not transformed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Piece {
@@ -74,7 +77,9 @@ impl<'a> Pieces<'a> {
         let can_carry = passes.first().is_some_and(|factors| !factors.is_empty())
             && !segment.turns_back()
             && matches!(segment.spectrum, Spectrum::Whole | Spectrum::Mirrored(End::Output));
-        let is_whole = !passes.is_empty() && (turns_back || !segment.turns_back()) && (can_carry || !carries);
+        let is_whole = (1..=MOST_PASSES).contains(&passes.len())
+            && (turns_back || !segment.turns_back())
+            && (can_carry || !carries);
         (is_whole && (0..passes.len()).all(is_valid)).then_some(())
     }
 

@@ -12,7 +12,13 @@ fn invalid(why: &str) -> Result<()> {
 }
 
 impl Problem {
+    /// The most axes, and the most loops.
+    pub const MOST_AXES: usize = 64;
+
     pub fn validate(&self) -> Result<()> {
+        if self.axes.len().max(self.loops.len()) > Self::MOST_AXES {
+            return Err(Error::TooLarge(format!("there are more than {} axes or batch axes", Self::MOST_AXES)));
+        }
         if self.axes.is_empty() || self.axes.iter().chain(&self.loops).any(|axis| axis.len == 0) {
             return invalid("there must be an axis, and no length may be zero");
         }

@@ -56,7 +56,12 @@ pub(crate) unsafe fn read_callback(name: *const c_char, source: *const c_char) -
     if name.is_null() || source.is_null() {
         return refuse(CL_INVALID_ARG_VALUE, "a callback needs a name and a source");
     }
-    let [name, source] = [name, source].map(|text| unsafe { CStr::from_ptr(text) }.to_string_lossy().into_owned());
+    let texts = [name, source].map(|text| unsafe { CStr::from_ptr(text) });
+    // Plans and kernels each keep a copy.
+    if texts.iter().any(|text| text.count_bytes() > 1 << 20) {
+        return refuse(CL_INVALID_ARG_VALUE, "a callback's text exceeds 1 MiB: pass large tables as its data");
+    }
+    let [name, source] = texts.map(|text| text.to_string_lossy().into_owned());
     Ok(Callback { name, source, local_bytes: 0 })
 }
 

@@ -6,7 +6,7 @@ use crate::capi::clfft::properties::{self, checked};
 use crate::capi::clfft::settings::Settings;
 use crate::capi::clfft::status::{Result, refuse};
 use crate::capi::clfft::{clfftPlanHandle, clfftStatus};
-use crate::{Axis, End};
+use crate::{Axis, End, Problem};
 use opencl3::error_codes::{CL_INVALID_ARG_SIZE, CL_INVALID_ARG_VALUE};
 use std::ffi::c_int;
 
@@ -28,9 +28,11 @@ pub fn end_of(side: morphofftSide) -> Result<End> {
 
 /// An empty list may be null.
 pub unsafe fn list<'a, T>(first: *const T, count: usize) -> Result<&'a [T]> {
-    // A negative count that was converted to `size_t` must not be followed.
-    if count > u32::MAX as usize {
-        return refuse(CL_INVALID_ARG_VALUE, format!("{count} is no number of axes"));
+    if count > Problem::MOST_AXES {
+        return refuse(
+            CL_INVALID_ARG_VALUE,
+            format!("{count} is no number of axes: the most is {}", Problem::MOST_AXES),
+        );
     }
     if count > 0 {
         required(first)?;

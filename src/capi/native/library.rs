@@ -26,7 +26,7 @@ pub unsafe extern "C" fn morphofftGetFastLength(least: usize, length: *mut usize
     export("morphofftGetFastLength", || unsafe { write(length, fast_length(least as u64)? as usize) })
 }
 
-/// As clfftCreateDefaultPlan, for any number of axes. If `context` is NULL the library uses one of its own, on the
+/// As clfftCreateDefaultPlan, for up to 64 axes. If `context` is NULL the library uses one of its own, on the
 /// best device or the one that MORPHOFFT_DEVICE names.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn morphofftCreatePlan(

@@ -10,7 +10,7 @@ use crate::capi::clfft::{clfftDirection, clfftPlanHandle, clfftStatus};
 use crate::{End, Format, Window};
 use opencl3::error_codes::CL_INVALID_ARG_VALUE;
 
-/// Sets any number of transformed axes. A real transform halves the first. A default scale follows the new lengths.
+/// Sets up to 64 transformed axes. A real transform halves the first. A default scale follows the new lengths.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn morphofftSetAxes(
     plan: clfftPlanHandle,
