@@ -20,6 +20,8 @@ mod codegen;
 mod device;
 mod engine;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod limits;
 mod linear;
 mod math;

@@ -1,5 +1,6 @@
 //! The tuning file: for each device, the recipes that `morphofft tune` found fastest.
 
+use crate::device::open_plain_file;
 use crate::plan::Recipe;
 use crate::{Axis, Problem};
 use serde::{Deserialize, Serialize};
@@ -9,6 +10,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 const VERSION: u32 = 1;
+/// Room for thousands of entries. Every context that bakes parses the whole file.
+const MOST_BYTES: u64 = 4 << 20;
 
 /// The file that `MORPHOFFT_TUNING` names, none if that is empty, and otherwise the user's own.
 pub fn default_tuning_file() -> Option<PathBuf> {
@@ -62,8 +65,12 @@ impl Tuning {
             values.retain(|old| old["problem"] != entry["problem"]);
             values.push(entry);
         }
+        let json = serde_json::to_vec(&contents)?;
+        if json.len() as u64 > MOST_BYTES {
+            return Err(io::Error::other(format!("it would exceed {MOST_BYTES} bytes")));
+        }
         let mut replacement = tempfile::NamedTempFile::new_in(folder)?;
-        replacement.write_all(&serde_json::to_vec(&contents)?)?;
+        replacement.write_all(&json)?;
         replacement.as_file().sync_all()?;
         replacement.persist(file)?;
         Ok(())
@@ -74,11 +81,7 @@ fn read(file: &Path) -> io::Result<Contents> {
     if !file.try_exists()? {
         return Ok(Contents { version: VERSION, devices: BTreeMap::new() });
     }
-    // Reading a pipe or a device might never end.
-    if !file.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let contents: Contents = serde_json::from_slice(&std::fs::read(file)?)?;
+    let contents: Contents = serde_json::from_reader(io::BufReader::new(open_plain_file(file, MOST_BYTES)?))?;
     if contents.version != VERSION {
         return Err(io::Error::other(format!("it has version {}, not {VERSION}", contents.version)));
     }
@@ -118,6 +121,28 @@ mod tests {
     }
 
     #[test]
+    fn a_randomly_damaged_file_gives_recipes_that_are_refused_or_make_kernels() {
+        let folder = tempfile::tempdir().unwrap();
+        let (file, mut followed) = (folder.path().join("tuning.json"), 0);
+        let entries = [12, 127, 1 << 16, 10007].map(entry);
+        Tuning::store(&file, "one", &entries.each_ref().map(|(problem, recipe)| (problem, recipe))).unwrap();
+        for damaged in crate::fuzz::damaged_copies(&std::fs::read(&file).unwrap(), 1000) {
+            std::fs::write(&file, damaged).unwrap();
+            let changed = Tuning::load(&file, "one").0.into_iter().filter(|entry| !entries.contains(entry));
+            for (problem, recipe) in changed {
+                if let Ok(plan) = Plan::from_recipe(&problem, &Limits::SMALL_GPU, Route::Direct, &recipe) {
+                    assert!(
+                        crate::kernel_sources(&plan).iter().all(|source| source.contains(crate::codegen::KERNEL_NAME)),
+                        "{plan}"
+                    );
+                    followed += 1;
+                }
+            }
+        }
+        assert!(followed > 0);
+    }
+
+    #[test]
     fn writers_at_once_lose_nothing() {
         let folder = tempfile::tempdir().unwrap();
         let file = &folder.path().join("new/tuning.json");
@@ -153,7 +178,9 @@ mod tests {
         let (file, (problem, recipe)) = (folder.path().join("tuning.json"), entry(64));
         Tuning::store(&file, "one", &[(&problem, &recipe)]).unwrap();
         let good = std::fs::read_to_string(&file).unwrap();
-        for bad in [&good[..good.len() / 2], &good.replace(r#""version":1"#, r#""version":2"#)] {
+        let (long, deep) =
+            (good.clone() + &" ".repeat(MOST_BYTES as usize), good.replacen('[', &"[".repeat(100_000), 1));
+        for bad in ["", &long, &deep, &good[..good.len() / 2], &good.replace(r#""version":1"#, r#""version":2"#)] {
             std::fs::write(&file, bad).unwrap();
             assert_eq!(Tuning::load(&file, "one").recipe(&problem), None);
             assert!(Tuning::store(&file, "one", &[(&problem, &recipe)]).is_err());

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 const MOST_BYTES: u64 = 1 << 30;
+const MOST_FILE_BYTES: u64 = 64 << 20;
 /// Ends the name of each file, finished or not. No other file is ever deleted.
 const SUFFIX: &str = ".morphofft";
 
@@ -24,11 +25,8 @@ pub struct DiskCache(pub Option<PathBuf>);
 impl DiskCache {
     pub fn load(&self, key: &Hash) -> Option<Vec<u8>> {
         let folder = self.0.as_deref().filter(|folder| is_private_folder(folder))?;
-        let path = file_path(folder, key);
-        // Opening anything but a plain file could block.
-        fs::metadata(&path).ok().filter(Metadata::is_file)?;
-        let mut file = File::open(path).ok()?;
-        let metadata = file.metadata().ok().filter(|metadata| is_private(metadata) && metadata.len() <= MOST_BYTES)?;
+        let mut file = open_plain_file(&file_path(folder, key), MOST_FILE_BYTES).ok()?;
+        let metadata = file.metadata().ok().filter(is_private)?;
         let (mut stored, mut contents) = ([0; OUT_LEN], Vec::new());
         file.read_exact(&mut stored).and_then(|()| file.read_to_end(&mut contents)).ok()?;
         // The oldest files go first, so one in use is kept young.
@@ -44,6 +42,18 @@ impl DiskCache {
         if write(folder, key, contents).is_ok() && key.as_bytes()[0] < 8 {
             let _ = trim(folder, MOST_BYTES);
         }
+    }
+}
+
+/// Refuses a pipe or a device, on which opening or reading might never end.
+pub fn open_plain_file(path: &Path, most_bytes: u64) -> io::Result<File> {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::custom_flags(&mut options, libc::O_NONBLOCK | libc::O_NOCTTY);
+    let file = options.read(true).open(path)?;
+    match file.metadata()? {
+        metadata if metadata.is_file() && metadata.len() <= most_bytes => Ok(file),
+        _ => Err(io::Error::other(format!("it is not a plain file of at most {most_bytes} bytes"))),
     }
 }
 
@@ -148,6 +158,52 @@ mod tests {
                 fs::set_permissions(&path, fs::Permissions::from_mode(mode)).unwrap();
                 assert_eq!(cache.load(&key).is_some(), is_loaded);
             }
+        }
+    }
+
+    #[test]
+    fn what_another_user_owns_is_not_private() {
+        // Only root can give a file away, and for everyone else root is another user.
+        let own = tempfile::NamedTempFile::new().unwrap();
+        let given_away = std::os::unix::fs::chown(own.path(), Some(u16::MAX.into()), None).is_ok();
+        assert!(!is_private(&fs::metadata(if given_away { own.path() } else { Path::new("/") }).unwrap()));
+    }
+
+    #[test]
+    fn whatever_takes_the_place_of_a_file_or_the_folder_costs_only_the_entry() {
+        let (_parent, folder, cache) = cache();
+        let key = cache_key(&["source"]);
+        let path = &file_path(&folder, &key);
+        let obstacles: [&dyn Fn(); 4] = [
+            &|| assert!(std::process::Command::new("mkfifo").arg(path).status().unwrap().success()),
+            &|| std::os::unix::fs::symlink(path, path).unwrap(),
+            &|| File::create(path).unwrap().set_len(1 << 36).unwrap(),
+            &|| fs::create_dir(path).unwrap(),
+        ];
+        cache.store(&key, b"binary");
+        for obstruct in obstacles {
+            assert_eq!(cache.load(&key).unwrap(), b"binary");
+            fs::remove_file(path).unwrap();
+            obstruct();
+            assert_eq!(cache.load(&key), None);
+            cache.store(&key, b"binary");
+        }
+        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
+        fs::remove_dir_all(&folder).unwrap();
+        fs::write(&folder, "no folder").unwrap();
+        cache.store(&key, b"binary");
+        assert_eq!(cache.load(&key), None);
+    }
+
+    #[test]
+    fn a_randomly_damaged_file_is_not_loaded() {
+        let (_parent, folder, cache) = cache();
+        let key = cache_key(&["source"]);
+        cache.store(&key, &[7; 3000]);
+        let good = fs::read(file_path(&folder, &key)).unwrap();
+        for damaged in crate::fuzz::damaged_copies(&good, 300) {
+            fs::write(file_path(&folder, &key), &damaged).unwrap();
+            assert_eq!(cache.load(&key).is_some(), damaged == good);
         }
     }
 

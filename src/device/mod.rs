@@ -7,7 +7,7 @@ mod nvidia;
 pub mod opencl;
 mod programs;
 
-pub use cache::{DiskCache, cache_key};
+pub use cache::{DiskCache, cache_key, open_plain_file};
 
 use crate::limits::Dialect;
 use crate::{Error, Limits, Result};

@@ -47,6 +47,19 @@ mod tests {
     }
 
     #[test]
+    fn a_damaged_recipe_with_a_good_checksum_still_gives_a_plan() {
+        let folder = tempfile::tempdir().unwrap();
+        let (disk, problem) = (DiskCache(Some(folder.path().join("cache"))), problem(16));
+        let good = serde_json::to_vec(Plan::choose(&problem, &LIMITS, Route::Direct).unwrap().recipe()).unwrap();
+        for damaged in crate::fuzz::damaged_copies(&good, 200) {
+            disk.store(&key(&problem, &LIMITS, Route::Direct), &damaged);
+            let plan = choose(&disk, &problem, &LIMITS, Route::Direct).unwrap();
+            let stages = plan.launches().iter().flat_map(|launch| &launch.passes).flat_map(|pass| &pass.stages);
+            assert_eq!(stages.map(|stage| stage.radix).product::<u64>(), 16);
+        }
+    }
+
+    #[test]
     fn an_unusable_entry_is_planned_again_and_replaced() {
         let folder = tempfile::tempdir().unwrap();
         let disk = DiskCache(Some(folder.path().join("cache")));

@@ -83,12 +83,11 @@ fn extreme(rng: &mut Rng) -> Problem {
     if rng.bool() { in_a_few_bytes(problem) } else { problem }
 }
 
-/// `MORPHOFFT_TEST_ROUNDS` asks for more problems, and `--nocapture` shows the slowest.
+/// `--nocapture` shows the slowest plan and the slowest refusal.
 #[test]
 fn any_size_gets_a_plan_or_a_refusal() {
-    let rounds = std::env::var("MORPHOFFT_TEST_ROUNDS").map_or(40, |text| text.parse().unwrap());
     let mut slowest = [std::time::Duration::ZERO; 2];
-    for seed in 0..rounds {
+    for seed in crate::fuzz::seeds(30) {
         let mut rng = Rng::with_seed(seed);
         let (problem, limits, start) = (extreme(&mut rng), rng.choice(DEVICES).unwrap(), std::time::Instant::now());
         let outcome = Plan::choose(&problem, &limits, Route::Direct);
