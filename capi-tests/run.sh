@@ -23,7 +23,7 @@ fail() {
 build() { cc -std=gnu11 -O2 "${flags[@]}" -o ../program "$@" -lOpenCL -lm -pthread; }
 
 # The time limit turns a deadlock into a failure.
-on_ours() { LD_LIBRARY_PATH="$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" timeout 500 "$@"; }
+on_ours() { LD_LIBRARY_PATH="$prefix/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" timeout "${limit:-500}" "$@"; }
 
 # Neither the library nor the loader may write to stderr.
 silently_on_ours() {
@@ -199,6 +199,10 @@ cufft-*)
 concurrency-*)
     # shellcheck source=concurrency/tests.sh
     . "$sources/concurrency/tests.sh"
+    ;;
+faults-*)
+    # shellcheck source=faults/tests.sh
+    . "$sources/faults/tests.sh"
     ;;
 dlopen)
     build "$sources/dlopen.c" "$sources/support/harness.c" "${installed[@]}" -ldl
