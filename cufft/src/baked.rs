@@ -6,21 +6,28 @@ use crate::shape::Shape;
 use morphofft::capi::contexts::Files;
 use morphofft::capi::join;
 use morphofft::{Call, CudaCall, CudaEngine, CudaTransform, Direction, Options, Plan, Problem};
-use morphofft::{Result, Transform};
+use morphofft::{Error, Result, Transform};
 use std::ffi::c_void;
 use std::ptr::null_mut;
 
 /// One value for each of a shape's problems.
 struct Placements<T> {
     apart: T,
-    /// A failure matters only to a program that runs the plan in place.
+    /// A refusal matters only to a program that runs the plan in place.
     in_place: Option<Result<T>>,
 }
 
 impl<T: Send> Placements<T> {
     fn new(shape: &Shape, make: impl Fn(&Problem) -> Result<T> + Sync) -> Result<Self> {
         let (apart, in_place) = join(|| make(&shape.apart), || shape.in_place.as_ref().map(&make));
-        Ok(Self { apart: apart?, in_place })
+        let apart = apart?;
+        match in_place {
+            // A driver's failure or a lack of memory may pass, so the plan must not keep it.
+            Some(Err(error)) if !matches!(error, Error::InvalidProblem(_) | Error::TooLarge(_) | Error::NoPlan(_)) => {
+                Err(error)
+            }
+            _ => Ok(Self { apart, in_place }),
+        }
     }
 
     fn iter(&self) -> impl Iterator<Item = &T> {
