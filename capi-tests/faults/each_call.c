@@ -183,6 +183,12 @@ static void host_memory(void) {
     TRY(morphofftFreeHost(pinned));
 }
 
+static void host_staging(void) {
+    poses_as_gpu = true;
+    host_memory();
+    poses_as_gpu = false;
+}
+
 static void host_callback(void) {
     clfftPlanHandle plan = plan_in(context, CLFFT_OUTOFPLACE);
     const char *source = "float2 load(__global void *in, uint at, __global void *data) {"
@@ -286,6 +292,10 @@ static const Story stories[] = {
     STORY(empty_cache, 4, 2, false, {"clGetProgram"}),
     STORY(host_memory, 4, 1 << 19, false, {"clEnqueue", "clFinish"}),
     STORY(host_memory, 4, 1 << 19, false, {"malloc", "pthread"}),
+    STORY(host_staging, 4, 2, false, {""}),
+    STORY(host_staging, 4, 1 << 19, false, {"clEnqueue", "clCreate"}),
+    STORY(host_staging, 4, 1 << 19, false, {"clF", "clWait"}),
+    STORY(host_staging, 4, 1 << 19, false, {"malloc", "pthread"}),
     STORY(convolution, 1 << 17, 1, false, {"malloc", "pthread"}),
     STORY(clfft, LONG_PRIME, 1, false, {"malloc", "pthread"}),
     STORY(cufft, LONG_PRIME, 1, false, {"malloc"}),

@@ -7,6 +7,9 @@
 /* Whether the library's next call of this function is to fail. Each program has its own rule. */
 bool fault_strikes(const char *function);
 
+/* Makes the loader describe any device as a GPU with memory of its own. */
+extern bool poses_as_gpu;
+
 /* The references to OpenCL objects that the library holds. It may not release any other. */
 void count_reference(void *object, int change);
 int held_references(void);

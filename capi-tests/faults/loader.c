@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <stdint.h>
+#include <string.h>
 
 /* All of OpenCL's arguments are integers or pointers, so on 64-bit Linux one signature forwards any call. */
 typedef uintptr_t Word;
@@ -13,7 +14,7 @@ typedef uintptr_t Word;
 #define ARGUMENT(index) ((void *)(Word[]){ARGUMENTS}[index])
 #define FORWARD(name) ((Word (*)(PARAMETERS))dlsym(real_loader, #name))(ARGUMENTS)
 
-enum { OUT_OF_RESOURCES = -5 };
+enum { OUT_OF_RESOURCES = -5, DEVICE_TYPE = 0x1000, TYPE_GPU = 4, HOST_UNIFIED_MEMORY = 0x1035 };
 
 static void *real_loader;
 __attribute__((constructor)) static void open_real_loader(void) { real_loader = dlopen("libOpenCL.so.1", RTLD_NOW); }
@@ -21,6 +22,11 @@ __attribute__((constructor)) static void open_real_loader(void) { real_loader = 
 static int counted(int status, void **object) {
     if (status == 0 && object) count_reference(*object, 1);
     return status;
+}
+
+static void *created(void *object) {
+    if (object) count_reference(object, 1);
+    return object;
 }
 
 static void *refused(int *status) {
@@ -36,9 +42,7 @@ static void *refused(int *status) {
     }
 #define CREATE(name, status_index)                                                                                     \
     void *name(PARAMETERS) {                                                                                           \
-        void *made = fault_strikes(#name) ? refused(ARGUMENT(status_index)) : (void *)FORWARD(name);                   \
-        if (made) count_reference(made, 1);                                                                            \
-        return made;                                                                                                   \
+        return created(fault_strikes(#name) ? refused(ARGUMENT(status_index)) : (void *)FORWARD(name));                \
     }
 /* No caller can make up for a release or a wait that has not happened, so these happen and then report a failure. */
 #define FINAL(name, references)                                                                                        \
@@ -84,7 +88,6 @@ PLAIN(clFlush)
 PLAIN(clGetCommandQueueInfo)
 PLAIN(clGetContextInfo)
 PLAIN(clGetDeviceIDs)
-PLAIN(clGetDeviceInfo)
 PLAIN(clGetEventInfo)
 PLAIN(clGetKernelInfo)
 PLAIN(clGetKernelWorkGroupInfo)
@@ -99,4 +102,24 @@ void *clEnqueueMapBuffer(PARAMETERS) {
     void *mapped = fault_strikes("clEnqueueMapBuffer") ? refused(ARGUMENT(9)) : (void *)FORWARD(clEnqueueMapBuffer);
     counted(!mapped, ARGUMENT(8));
     return mapped;
+}
+
+int clGetDeviceInfo(PARAMETERS) {
+    int status = fault_strikes("clGetDeviceInfo") ? OUT_OF_RESOURCES : (int)FORWARD(clGetDeviceInfo);
+    if (status != 0 || !poses_as_gpu || !ARGUMENT(3)) return status;
+    if (b == DEVICE_TYPE) *(uint64_t *)ARGUMENT(3) = TYPE_GPU;
+    if (b == HOST_UNIFIED_MEMORY) *(uint32_t *)ARGUMENT(3) = 0;
+    return status;
+}
+
+static void *(*real_nvidia_buffer)(PARAMETERS);
+
+static void *nvidia_buffer(PARAMETERS) {
+    return created(fault_strikes("clCreateBufferNV") ? refused(ARGUMENT(5)) : real_nvidia_buffer(ARGUMENTS));
+}
+
+void *clGetExtensionFunctionAddressForPlatform(PARAMETERS) {
+    if (fault_strikes("clGetExtensionFunctionAddressForPlatform") || strcmp(ARGUMENT(1), "clCreateBufferNV")) return 0;
+    real_nvidia_buffer = (void *)FORWARD(clGetExtensionFunctionAddressForPlatform);
+    return real_nvidia_buffer ? (void *)nvidia_buffer : 0;
 }

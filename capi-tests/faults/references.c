@@ -3,6 +3,8 @@
 
 #include <pthread.h>
 
+bool poses_as_gpu;
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static void *held[1 << 14];
 static int count;

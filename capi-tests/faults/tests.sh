@@ -26,6 +26,11 @@ faults-limits)
     build "$here/limits.c" "$sources/support/harness.c" "${front_ends[@]}"
     silently_on_ours ../program
     ;;
+faults-bake-cost)
+    build "$here/bake_cost.c" "$sources/support/harness.c" "${front_ends[@]}"
+    for bits in 20 22 24 26 28; do POCL_KERNEL_CACHE=0 silently_on_ours ../program $((1 << bits)); done | tee costs
+    awk 'NR == 1 { first = $3 } $3 > first + 64 { exit 1 }' costs || fail "host memory grows with the length"
+    ;;
 faults-files)
     build_behind_loader "$here/files.c"
     silently_on_ours ../program
