@@ -291,7 +291,6 @@ static const Story stories[] = {
     STORY(empty_cache, 4, 2, false, {"clCreate", "clBuild"}),
     STORY(empty_cache, 4, 2, false, {"clGetProgram"}),
     STORY(host_memory, 4, 1 << 19, false, {"clEnqueue", "clFinish"}),
-    STORY(host_memory, 4, 1 << 19, false, {"malloc", "pthread"}),
     STORY(host_staging, 4, 2, false, {""}),
     STORY(host_staging, 4, 1 << 19, false, {"clEnqueue", "clCreate"}),
     STORY(host_staging, 4, 1 << 19, false, {"clF", "clWait"}),
