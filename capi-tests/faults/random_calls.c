@@ -185,7 +185,7 @@ static int run(Slot *slot, size_t choice) {
 
 static int choose(int (*options)(Slot *, size_t), Slot *slot) {
     int status;
-    while ((status = options(slot, below(48))) == NO_CHOICE) continue;
+    while ((status = options(slot, below(64))) == NO_CHOICE) continue;
     return status;
 }
 
@@ -233,6 +233,11 @@ static int allocate_and_free(void) {
     return status;
 }
 
+static cufftType any_type(void) {
+    return one_in(2) ? CUFFT_C2C
+                     : PICK(cufftType, CUFFT_R2C, CUFFT_C2R, CUFFT_Z2Z, CUFFT_D2Z, CUFFT_Z2D, any_enum(0, 1));
+}
+
 static int without_plan(Slot *unused, size_t choice) {
     (void)unused;
     size_t *size = any_place();
@@ -242,6 +247,9 @@ static int without_plan(Slot *unused, size_t choice) {
     OPTION((EITHER(Setup)(any_place()), EITHER(Teardown)()));
     OPTION(morphofftGetFastLength(any_size(), size));
     OPTION(allocate_and_free());
+    OPTION(cufftEstimate1d(any_size(), any_type(), any_size(), size));
+    OPTION(cufftEstimate2d(any_size(), any_size(), any_type(), size));
+    OPTION(cufftEstimate3d(any_size(), any_size(), any_size(), any_type(), size));
     OPTION(cufftGetVersion(any_place()));
     OPTION(cufftGetProperty(any_enum(0, 2), any_place()));
     return NO_CHOICE;
@@ -281,10 +289,6 @@ static int apple(void) {
     return !made;
 }
 
-static cufftType any_type(void) {
-    return one_in(2) ? CUFFT_C2C
-                     : PICK(cufftType, CUFFT_R2C, CUFFT_C2R, CUFFT_Z2Z, CUFFT_D2Z, CUFFT_Z2D, any_enum(0, 1));
-}
 static cudaDataType any_data_type(void) { return one_in(2) ? CUDA_C_32F : (cudaDataType)any_enum(0, 15); }
 
 #define MANY(list, type)                                                                                               \
@@ -322,6 +326,12 @@ static int use_cufft_plan(Slot *slot, size_t choice) {
     OPTION(cufftXtSetWorkAreaPolicy(plan, any_enum(0, 2), any_place()));
     OPTION(cufftXtSetGPUs(plan, any_enum(0, 2), any_ints()));
     OPTION(cufftXtSetCallback(plan, any_place(), any_enum(0, 7), any_place()));
+    OPTION(cufftXtSetJITCallback(plan, OR_NULL("f"), any_place(), below(9), any_enum(0, 7), any_place()));
+    OPTION(cufftXtSetCallbackSharedSize(plan, any_enum(0, 7), any_size()));
+    OPTION(cufftXtMalloc(plan, any_place(), any_enum(0, 5)));
+    OPTION(cufftXtMemcpy(plan, any_place(), any_place(), any_enum(0, 2)));
+    OPTION(cufftXtQueryPlan(plan, any_place(), any_enum(0, 1)));
+    OPTION(cufftXtExecDescriptor(plan, any_place(), any_place(), any_direction()));
     OPTION(cufftXtClearCallback(plan, any_enum(0, 7)));
     OPTION(morphofftCufftSetQueue(plan, any_queue()));
     for (int weight = 0; weight < 5; weight++) RUN_OPTION(cufftExecC2C(plan, BUFFER_PAIR, any_direction()));
