@@ -6,6 +6,7 @@ use super::packing::Packing;
 use super::run::Run;
 use super::{HostEngine, callbacks, pipeline};
 use crate::device::opencl::{Buffer, Device, Growing, Queue};
+use crate::memory::copy_of;
 use crate::{Axis, End, Error, Options, Problem, Result, Transform};
 use opencl3::types::cl_mem;
 use parking_lot::Mutex;
@@ -201,7 +202,7 @@ impl HostTransform {
                 |other: usize| self.may_overwrite && other == plane && input[plane].addr() == output[other].addr();
             self.chunks.count() > 1 && (0..2).any(|other| overlap(input[plane], output[other]) && !is_safe(other))
         };
-        let copies = [0, 1].map(|plane| is_at_risk(plane).then(|| unsafe { copy_of(input[plane]) }).transpose());
+        let copies = [0, 1].map(|plane| is_at_risk(plane).then(|| copy_of(unsafe { &*input[plane] })).transpose());
         let copies = copies.into_iter().collect::<Result<Vec<_>>>()?;
         for (array, copy) in input.iter_mut().zip(&copies) {
             *array = copy.as_deref().map_or(*array, std::ptr::from_ref);
@@ -283,12 +284,4 @@ impl HostTransform {
     pub(super) fn take_slot(&self) -> Slot {
         self.slots.lock().pop().unwrap_or_default()
     }
-}
-
-unsafe fn copy_of(array: *const [u8]) -> Result<Vec<u8>> {
-    let mut copy = Vec::new();
-    let refusal = |_| Error::TooLarge("the output overwrites the input, and there is no memory for a copy".into());
-    copy.try_reserve_exact(array.len()).map_err(refusal)?;
-    copy.extend_from_slice(unsafe { &*array });
-    Ok(copy)
 }
