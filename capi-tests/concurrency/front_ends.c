@@ -120,6 +120,22 @@ const FrontEnd front_ends[] = {
     {"cuFFT", false, true, CUFFT_INVALID_PLAN, cufft_create, cufft_run, cufft_destroy, cufft_bind, NULL, NULL},
 };
 
+static int set_tap(Plan plan, clfftDirection direction, float scale) {
+    (void)direction;
+    return CALL(morphofftSetHostFilter(plan, MORPHOFFT_TAPS, SIZES(1, 1), (float[2]){scale}, 2 * sizeof scale));
+}
+
+static Plan convolution_create(const Sample *sample, bool in_place, cl_command_queue own) {
+    Plan plan = native_create(sample, in_place, own);
+    OK(CALL(morphofftSetConvolution(plan, CLFFT_COMPLEX_INTERLEAVED, MORPHOFFT_PRODUCT)));
+    OK(native_rescale(plan, CLFFT_BACKWARD, 1.0 / sample->length / sample->rows));
+    OK(set_tap(plan, CLFFT_FORWARD, 1));
+    return plan;
+}
+
+const FrontEnd convolution = {"convolution", false,      false,   CLFFT_INVALID_PLAN, convolution_create, native_run,
+                              clfft_destroy, clfft_bake, set_tap, clfft_copy};
+
 Job new_job(size_t bytes) {
     return (Job){.input = new_buffer(context, bytes, NULL),
                  .output = new_buffer(context, bytes, NULL),

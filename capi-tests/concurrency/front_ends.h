@@ -37,6 +37,9 @@ typedef struct {
 enum { CLFFT, CLAMDFFT, NATIVE, HOST, APPLE, CUFFT, FRONT_ENDS };
 extern const FrontEnd front_ends[FRONT_ENDS];
 
+/* A convolution whose filter is one tap, which is its scale. It answers an `unchanged` sample. */
+extern const FrontEnd convolution;
+
 /* Calls of the library through `front_ends`. */
 extern atomic_size_t calls;
 

@@ -57,17 +57,15 @@ static void live_and_die(const FrontEnd *front, const Sample *sample, Job room, 
 /* Less than a byte for each of 100000 plans. */
 enum { ALLOWANCE = 64 << 10 };
 
-static void lifetimes_leave_nothing(const Sample *sample, size_t rounds) {
+static void lifetimes_leave_nothing(const FrontEnd *front, const Sample *sample, size_t rounds) {
     Job room = new_job(sample->bytes);
-    for (const FrontEnd *front = front_ends; front < front_ends + FRONT_ENDS; front++) {
-        /* It keeps the kernels, since PoCL's compiler grows a little each time that it loads one. */
-        Plan lasting = front->create(sample, true, queue);
-        live_and_die(front, sample, room, 4);
-        Usage before = usage_now(room.input);
-        live_and_die(front, sample, room, rounds);
-        require_no_growth(front->name, before, room.input, ALLOWANCE);
-        OK(front->destroy(lasting));
-    }
+    /* It keeps the kernels, since PoCL's compiler grows a little each time that it loads one. */
+    Plan lasting = front->create(sample, true, queue);
+    live_and_die(front, sample, room, 4);
+    Usage before = usage_now(room.input);
+    live_and_die(front, sample, room, rounds);
+    require_no_growth(front->name, before, room.input, ALLOWANCE);
+    OK(front->destroy(lasting));
     free_job(room);
 }
 
@@ -103,8 +101,12 @@ int main(int count, char **arguments) {
     small = new_sample(64, 1, 4), large = new_sample(1 << 17, 1, 1);
     /* Until the teardown, plans share their kernels. */
     OK(clfftSetup(NULL));
-    lifetimes_leave_nothing(&small, lifetimes);
-    lifetimes_leave_nothing(&large, lifetimes / 200);
+    for (const FrontEnd *front = front_ends; front < front_ends + FRONT_ENDS; front++) {
+        lifetimes_leave_nothing(front, &small, lifetimes);
+        lifetimes_leave_nothing(front, &large, lifetimes / 200);
+    }
+    Sample filtered = unchanged(small);
+    lifetimes_leave_nothing(&convolution, &filtered, lifetimes);
     cache_is_bounded("different plans", bake_batch, lifetimes / 20, ALLOWANCE);
     /* What the compiler itself keeps is not ours to limit, so only the references tell. */
     if (count > 2) cache_is_bounded("different kernels", bake_kernel, atol(arguments[2]), LLONG_MAX);

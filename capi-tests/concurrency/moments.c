@@ -114,6 +114,13 @@ static void a_callback_runs_and_destroys_plans(void) {
         in_callback(run_and_destroy);
         judge(front, &callback.job);
     }
+    Sample filtered = unchanged(small);
+    callback.front = &convolution;
+    OK(convolution.bake(callback.plan = convolution.create(&filtered, true, queue), queue));
+    callback.job = new_posed_job(&convolution, &filtered, queue);
+    in_callback(run_and_destroy);
+    judge(&convolution, &callback.job);
+
     callback.front = &front_ends[CLFFT];
     callback.job = new_posed_job(callback.front, &large, queue);
     in_callback(create_run_and_tear_down);

@@ -28,6 +28,11 @@ Sample new_sample(size_t length, size_t rows, size_t batch) {
     return sample;
 }
 
+Sample unchanged(Sample sample) {
+    sample.spectrum = sample.values;
+    return sample;
+}
+
 Question new_question(const Sample *sample, unsigned *seed) {
     return (Question){sample, centred(seed) > 0, cexpf(2 * M_PI * I * centred(seed))};
 }

@@ -21,6 +21,8 @@ typedef struct {
 } Question;
 
 Sample new_sample(size_t length, size_t rows, size_t batch);
+/* The same data as its own answer. */
+Sample unchanged(Sample sample);
 Question new_question(const Sample *sample, unsigned *seed);
 void write_input(Question question, float complex *input);
 /* Whether `output` is the transform of the input, times `scale`. */

@@ -5,7 +5,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
-enum { THREADS = 16, MOST_SAMPLES = 5, SMALL_SAMPLES = 2, PROGRESS_STEP = 100000 };
+enum { THREADS = 16, MOST_SAMPLES = 5, SMALL_SAMPLES = 2, LEAST_LARGE = 10000, PROGRESS_STEP = 100000 };
 
 /* How often a large sample is drawn. All threads then take it, so that its runs meet. */
 enum { CALLS_IN_A_CYCLE = 20000, LARGE_CALLS_IN_A_CYCLE = 600 };
@@ -25,9 +25,10 @@ typedef struct {
     _Atomic Plan *shared;
 } Choice;
 
-static Sample samples[MOST_SAMPLES];
+static Sample samples[MOST_SAMPLES], filtered;
 static size_t sample_count, wanted_calls, most_bytes;
 static _Atomic Plan shared_plans[FRONT_ENDS][MOST_SAMPLES][2];
+static _Atomic Plan shared_convolution;
 static cl_command_queue shared_queues[2];
 static atomic_size_t checked, checked_large, found_stale;
 
@@ -57,7 +58,7 @@ static void judge(Choice choice, Job *job, float scale, float other_scale) {
         FAIL("%s gave a wrong result for length %zu", choice.front->name, choice.sample->length);
     }
     checked++;
-    checked_large += choice.sample >= samples + SMALL_SAMPLES;
+    checked_large += choice.sample->count > LEAST_LARGE;
 }
 
 static Job ask(Worker *worker, Choice choice, cl_command_queue own) {
@@ -110,6 +111,8 @@ static Choice choice_of(size_t front, size_t sample, bool in_place) {
     return (Choice){&front_ends[front], &samples[sample], in_place, &shared_plans[front][sample][in_place]};
 }
 
+static const Choice convolution_choice = {&convolution, &filtered, true, &shared_convolution};
+
 static void *work(void *argument) {
     Worker *worker = argument;
     void (*const steps[])(Worker *, Choice) = {run_shared,    run_shared,     run_shared,  change_shared,
@@ -118,7 +121,9 @@ static void *work(void *argument) {
         size_t cycle = now / CALLS_IN_A_CYCLE, large_samples = sample_count - SMALL_SAMPLES;
         bool is_large = now % CALLS_IN_A_CYCLE >= CALLS_IN_A_CYCLE - LARGE_CALLS_IN_A_CYCLE;
         size_t sample = is_large ? SMALL_SAMPLES + cycle % large_samples : draw(worker, SMALL_SAMPLES);
-        steps[draw(worker, COUNT(steps))](worker, choice_of(draw(worker, FRONT_ENDS), sample, draw(worker, 2)));
+        Choice choice = choice_of(draw(worker, FRONT_ENDS), sample, draw(worker, 2));
+        /* Preparing a filter takes as long as many runs. */
+        steps[draw(worker, COUNT(steps))](worker, draw(worker, 50) ? choice : convolution_choice);
     }
     return NULL;
 }
@@ -160,6 +165,8 @@ int main(int count, char **arguments) {
     for (size_t i = 0; i < FRONT_ENDS * sample_count * 2; i++) {
         replace_shared(workers, choice_of(i % FRONT_ENDS, i / FRONT_ENDS / 2, i / FRONT_ENDS % 2));
     }
+    filtered = unchanged(samples[0]);
+    replace_shared(workers, convolution_choice);
     for (int i = 0; i < THREADS; i++) OK(pthread_create(&threads[i], NULL, work, &workers[i]));
     for (size_t next = PROGRESS_STEP; next < wanted_calls; next += PROGRESS_STEP) {
         while (calls < next) usleep(10000);
