@@ -69,9 +69,10 @@ static void lifetimes_leave_nothing(const FrontEnd *front, const Sample *sample,
     free_job(room);
 }
 
-static void bake_batch(size_t number) {
-    Sample sample = {.length = 4, .rows = 1, .batch = 1024 * (16 + number)};
-    Plan plan = front_ends[CLFFT].create(&sample, true, queue);
+/* These plans differ, and share a kernel. */
+static void bake_offset(size_t number) {
+    Plan plan = front_ends[CLFFT].create(&small, true, queue);
+    OK(morphofftSetOffsets(plan, 16 * number, 16 * number));
     OK(clfftBakePlan(plan, 1, &queue, NULL, NULL) || clfftDestroyPlan(&plan));
 }
 
@@ -107,7 +108,7 @@ int main(int count, char **arguments) {
     }
     Sample filtered = unchanged(small);
     lifetimes_leave_nothing(&convolution, &filtered, lifetimes);
-    cache_is_bounded("different plans", bake_batch, lifetimes / 20, ALLOWANCE);
+    cache_is_bounded("different plans", bake_offset, lifetimes / 20, ALLOWANCE);
     /* What the compiler itself keeps is not ours to limit, so only the references tell. */
     if (count > 2) cache_is_bounded("different kernels", bake_kernel, atol(arguments[2]), LLONG_MAX);
     OK(clfftTeardown());
