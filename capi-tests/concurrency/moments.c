@@ -183,11 +183,14 @@ static void start_compiling(void) {
     OK(clfftBakePlan(plan, 1, &queue, ignore, NULL) || clfftDestroyPlan(&plan));
 }
 
-/* Once the bake has ended, only the test and its queue hold the context. */
-static void require_no_bake(void) { EXPECT(2, references(context)); }
+static cl_uint references_at_start;
+
+/* A bake holds the context until it ends. */
+static void require_no_bake(void) { EXPECT(references_at_start, references(context)); }
 
 /* The handler stands for the static objects that the compiler makes during the bake. */
 static void the_process_exits_during_a_bake(void) {
+    references_at_start = references(context);
     start_compiling();
     OK(atexit(require_no_bake));
 }

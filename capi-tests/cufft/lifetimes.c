@@ -360,7 +360,7 @@ static long long free_device_bytes(void) {
 }
 
 static void memory_stays_flat(void) {
-    enum { ROUNDS = 20000 };
+    enum { ROUNDS = 100000 };
     Job jobs[SAMPLES];
     for (int i = 0; i < SAMPLES; i++) jobs[i] = new_job(&samples[i], false);
     live_and_die(ROUNDS / 10, jobs);
