@@ -44,6 +44,10 @@ pub trait Backend: Send + Sync {
     fn limits(&self) -> Limits;
     fn dialect(&self) -> Dialect;
     fn disk(&self) -> &DiskCache;
+    /// Whether a plan's kernels and tables may be made on several threads.
+    fn builds_in_parallel(&self) -> bool {
+        true
+    }
     /// A new instance of a kernel, with arguments of its own.
     fn kernel(&self, source: &Source) -> Result<Self::Kernel>;
     /// The most work-items that a group of this kernel can have.

@@ -43,7 +43,11 @@ pub struct Operands {
 
 impl<D: Backend> Compiled<D> {
     pub fn new(device: &D, plan: Plan) -> Result<Self> {
-        let steps = threads::map(plan.launches(), &|launch| Step::new(device, plan.problem(), launch));
+        let step = |launch: &Launch| Step::new(device, plan.problem(), launch);
+        let steps = match device.builds_in_parallel() {
+            true => threads::map(plan.launches(), &step),
+            false => plan.launches().iter().map(step).collect(),
+        };
         let steps = steps.into_iter().collect::<Result<Vec<_>>>()?;
         let too_wide = steps.iter().filter(|step| step.grid.1 > step.group_size_limit);
         Ok(Self {

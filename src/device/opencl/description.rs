@@ -14,7 +14,8 @@ pub struct Description {
     /// Set only under NVIDIA's own driver.
     pub nvidia: Option<Capability>,
     pub is_pocl: bool,
-    /// Oclgrind corrupts its memory when two threads build at once.
+    /// Oclgrind corrupts its memory when two threads build at once, and its check of uninitialised values
+    /// crashes when a thread other than the context's first fills a buffer.
     pub builds_in_parallel: bool,
     pub host_alignment: Option<usize>,
     pub reaches_host: bool,

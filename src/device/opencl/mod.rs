@@ -122,6 +122,10 @@ impl Backend for Device {
         &self.disk
     }
 
+    fn builds_in_parallel(&self) -> bool {
+        self.description.builds_in_parallel
+    }
+
     fn kernel(&self, source: &Source) -> Result<Kernel> {
         let options = match (self.description.nvidia.map(|capability| capability.number()), source.registers) {
             // With a required size, PoCL mistakes the kernel that it compiles for a binary for one that is running.

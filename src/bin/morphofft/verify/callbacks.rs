@@ -27,11 +27,14 @@ pub fn counting(problem: &Problem, end: End, uses_local: bool) -> Callback {
         }
         (End::Output, _) => ("counted_store", "void", format!(", {value} x"), format!("{whole} = x * s")),
     };
-    // Every work-item writes the same word, so it changes only if the kernel or the other callback shares it.
+    // One work-item writes the word, so it changes only if the kernel or the other callback shares it.
     let mark = if end == End::Input { 12345 } else { 54321 };
     let (local, local_check) = if uses_local {
-        let word = "(volatile __local int*)spare + 15";
-        (", __local void* spare", format!("atomic_xchg({word}, {mark}); if (atomic_or({word}, 0) != {mark}) s = 0;"))
+        let word = "((volatile __local int*)spare)[15]";
+        (
+            ", __local void* spare",
+            format!("if (get_local_id(0) == 0) {{ {word} = {mark}; if ({word} != {mark}) s = 0; }}"),
+        )
     } else {
         ("", String::new())
     };
