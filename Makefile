@@ -3,15 +3,29 @@ BUILD := target/release
 # The tests' compiled kernels, and PoCL's, stay out of the user's own cache.
 TEST_CACHE := $(CURDIR)/target/test-cache
 
-# The file names that programs built against the vendors' libraries ask the loader for.
+# STUBS are the file names that programs built against the vendors' libraries ask the loader for.
 # They stay out of $(BUILD), where cargo's tests would find them before the real clFFT.
+ifeq ($(shell uname -s),Darwin)
+SO := dylib
+ORIGIN := @loader_path
+OPENCL := -framework OpenCL
+STUBS := target/stubs/libclFFT.2.dylib
+CUFFT_STUBS :=
+LINK_STUB = $(CC) -dynamiclib -o $@ -Wl,-install_name,@rpath/$(@F),-rpath,$(ORIGIN),-reexport_library,$<
+else
+SO := so
+ORIGIN := '$$ORIGIN'
+OPENCL := -lOpenCL
 STUBS := target/stubs/libclFFT.so.2 target/stubs/libclAmdFft.Runtime.so.1
 CUFFT_STUBS := target/stubs/libcufft.so.10 target/stubs/libcufft.so.11 target/stubs/libcufft.so.12
+LINK_STUB = $(CC) -shared -nostdlib -o $@ -Wl,-soname,$(@F),-rpath,$(ORIGIN),--no-as-needed $<
+endif
+
 # Off the loader's and the compiler's search paths, so that installing never shadows NVIDIA's files.
 CUFFT_LIB = $(DESTDIR)$(PREFIX)/lib/morphofft/cufft
 CUFFT_INCLUDE = $(DESTDIR)$(PREFIX)/include/morphofft/cufft
 
-.PHONY: build demo test test-all install install-built headers examples clean
+.PHONY: build demo test test-all windows install install-built headers examples clean
 
 build:
 	@scripts/set-up.sh build
@@ -41,20 +55,19 @@ install: build
 
 # Needs no Rust toolchain, so it also suits `make && sudo make install-built`.
 install-built: $(STUBS) $(CUFFT_STUBS)
-	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include" "$(DESTDIR)$(PREFIX)/lib"
+	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include/morphofft/apple" "$(CUFFT_INCLUDE)" "$(CUFFT_LIB)"
 	install -m 755 $(BUILD)/morphofft "$(DESTDIR)$(PREFIX)/bin"
 	install -m 644 include/*.h "$(DESTDIR)$(PREFIX)/include"
-	install -D -m 644 -t "$(DESTDIR)$(PREFIX)/include/morphofft/apple" include/morphofft/apple/*.h
-	install -m 755 $(BUILD)/libmorphofft.so $(STUBS) "$(DESTDIR)$(PREFIX)/lib"
-	ln -sf libmorphofft.so "$(DESTDIR)$(PREFIX)/lib/libclFFT.so"
-	ln -sf libmorphofft.so "$(DESTDIR)$(PREFIX)/lib/libclAmdFft.Runtime.so"
-	install -D -m 644 -t "$(CUFFT_INCLUDE)" include/morphofft/cufft/*.h
-	install -D -m 755 -t "$(CUFFT_LIB)" $(BUILD)/libmorphofft_cufft.so $(CUFFT_STUBS)
-	ln -sf libmorphofft_cufft.so "$(CUFFT_LIB)/libcufft.so"
+	install -m 644 include/morphofft/apple/*.h "$(DESTDIR)$(PREFIX)/include/morphofft/apple"
+	install -m 755 $(BUILD)/libmorphofft.$(SO) $(STUBS) "$(DESTDIR)$(PREFIX)/lib"
+	ln -sf libmorphofft.$(SO) "$(DESTDIR)$(PREFIX)/lib/libclFFT.$(SO)"
+	ln -sf libmorphofft.$(SO) "$(DESTDIR)$(PREFIX)/lib/libclAmdFft.Runtime.$(SO)"
+	install -m 644 include/morphofft/cufft/*.h "$(CUFFT_INCLUDE)"
+	install -m 755 $(BUILD)/libmorphofft_cufft.$(SO) $(CUFFT_STUBS) "$(CUFFT_LIB)"
+	ln -sf libmorphofft_cufft.$(SO) "$(CUFFT_LIB)/libcufft.$(SO)"
 
 # Empty libraries that load the real one. Unlike links, they have the sonames that ldconfig indexes.
-LINK_STUB = $(CC) -shared -nostdlib -o $@ -Wl,-soname,$(@F),-rpath,'$$ORIGIN',--no-as-needed $<
-$(STUBS): $(BUILD)/libmorphofft.so
+$(STUBS): $(BUILD)/libmorphofft.$(SO)
 	@mkdir -p $(@D)
 	$(LINK_STUB)
 
@@ -63,6 +76,12 @@ $(CUFFT_STUBS): $(BUILD)/libmorphofft_cufft.so
 	@mkdir -p $(@D)
 	echo '$(@F) {};' >$@.map
 	$(LINK_STUB) -Wl,--version-script=$@.map
+
+windows:
+	@scripts/set-up.sh build
+	@scripts/set-up.sh windows
+	scripts/cross-cargo.sh build --target x86_64-pc-windows-gnu --package morphofft
+	scripts/package-windows.sh target/cross/x86_64-pc-windows-gnu/release target/windows
 
 headers:
 	MORPHOFFT_WRITE_HEADERS=1 cargo test --release --test headers
@@ -73,12 +92,12 @@ target/examples/lucas_lehmer: $(wildcard examples/lucas_lehmer/*)
 
 target/examples/%: examples/%.c build
 	@mkdir -p $(@D)
-	$(CC) -O2 -Iinclude -o $@ $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN/../release' -lmorphofft -lOpenCL -lm
+	$(CC) -O2 -Iinclude -o $@ $< -L$(BUILD) -Wl,-rpath,$(ORIGIN)/../release -lmorphofft $(OPENCL) -lm
 
 # It loads NVIDIA's driver by name, so it needs no CUDA toolkit.
 target/examples/cufft_%: examples/cufft_%.c build
 	@mkdir -p $(@D)
-	$(CC) -O2 -Iinclude/morphofft/cufft -o $@ $< -L$(BUILD) -Wl,-rpath,'$$ORIGIN/../release' -lmorphofft_cufft -ldl -lm
+	$(CC) -O2 -Iinclude/morphofft/cufft -o $@ $< -L$(BUILD) -Wl,-rpath,$(ORIGIN)/../release -lmorphofft_cufft -ldl -lm
 
 clean:
 	cargo clean

@@ -22,7 +22,11 @@ fn planner_hash() -> std::io::Result<u64> {
 
 fn main() -> std::io::Result<()> {
     println!("cargo::rustc-env=PLANNER_HASH={:x}", planner_hash()?);
-    if std::env::var("CARGO_CFG_TARGET_OS").is_ok_and(|system| system == "linux") {
+    let system = std::env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
+    if system == "macos" {
+        println!("cargo::rustc-link-arg-cdylib=-Wl,-install_name,@rpath/libmorphofft.dylib");
+    }
+    if system == "linux" {
         // `rustc-link-arg-cdylib` would also reach every library that depends on this crate, and rename it.
         // The vendors' file names are links to this library, or stubs that load it by this name.
         println!("cargo::rustc-link-arg=-Wl,-soname,libmorphofft.so");

@@ -1,7 +1,8 @@
 #!/bin/sh
-# Usage: set-up.sh build | test | device TOOL
+# Usage: set-up.sh build | windows | test | test-all | device TOOL
 # Installs what is missing for building, for testing or for having an OpenCL device,
-# from Debian's packages. On other systems it names what to install. Python's linter and NVRTC go into target/.
+# from Debian's packages. On other systems it names what to install. Python's linter and NVRTC go into target/,
+# as do conda-forge's packages of Rust's sources and Intel's OpenCL.
 set -eu
 
 missing=
@@ -25,6 +26,12 @@ build)
 device)
     need "ocl-icd-libopencl1 pocl-opencl-icd" "$2" devices
     ;;
+windows)
+    need gcc-mingw-w64-x86-64-win32 command -v x86_64-w64-mingw32-gcc
+    ;;
+test-all)
+    need "wine wine64" command -v wine
+    ;;
 test)
     need g++ command -v c++
     need ocl-icd-opencl-dev can_include CL/cl.h
@@ -35,6 +42,7 @@ test)
     need python3-gpyfft /usr/bin/python3 -c 'import gpyfft'
     need python3-parameterized /usr/bin/python3 -c 'import parameterized'
     need python3-venv /usr/bin/python3 -c 'import ensurepip'
+    need clang command -v clang
     need oclgrind command -v oclgrind
     need locales test -f /usr/share/i18n/locales/de_DE
     ;;
@@ -59,4 +67,24 @@ if [ "$1" = test ] && [ ! -x target/python/bin/ruff ]; then
 fi
 if [ "$1" = test ] && [ ! -d target/nvrtc ]; then
     target/python/bin/pip install --quiet --target target/nvrtc nvidia-cuda-nvrtc-cu12==12.9.86
+fi
+
+# from_conda_forge FOLDER PACKAGE
+from_conda_forge() {
+    [ ! -f "$1/complete" ] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "This needs conda-forge's $2. Install micromamba (https://mamba.readthedocs.io), then try again." >&2
+        exit 1
+    fi
+    rm -rf "$1"
+    micromamba create --yes --quiet --prefix "$PWD/$1" --channel conda-forge "$2"
+    touch "$1/complete"
+}
+
+if [ "$1" = windows ]; then
+    version=$(rustc --version | cut -d ' ' -f 2)
+    from_conda_forge "target/rust-src-$version" "rust-src=$version"
+fi
+if [ "$1" = test-all ]; then
+    from_conda_forge target/intel-opencl intel-opencl-rt=2026.2
 fi

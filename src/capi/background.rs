@@ -81,6 +81,10 @@ pub extern "C" fn wait() {
 }
 
 fn wait_for(is_awaited: impl Fn(usize) -> bool) {
+    #[cfg(windows)]
+    if super::windows::other_threads_are_dead() {
+        return;
+    }
     if PROCESS.load(Relaxed) == std::process::id() {
         JOB_ENDED.wait_while(&mut JOBS.lock(), |jobs| jobs.iter().any(|&starter| is_awaited(starter)));
     }

@@ -14,7 +14,7 @@ static IS_IN_CALL: Cell<bool> = const { Cell::new(false) };
 }
 
 pub fn guard<E: Display + From<Panic>>(function: &str, body: impl FnOnce() -> Result<(), E>) -> Result<(), E> {
-    silence_panics_during_calls();
+    prepare_process();
     let was_in_call = IS_IN_CALL.replace(true);
     let outcome = panic::catch_unwind(AssertUnwindSafe(body));
     IS_IN_CALL.set(was_in_call);
@@ -26,10 +26,12 @@ pub fn guard<E: Display + From<Panic>>(function: &str, body: impl FnOnce() -> Re
         .inspect_err(|failure| report::record_error(&format!("{function}: {failure}")))
 }
 
-/// A Rust program that links this crate shares the hook, so its own panics still print.
-fn silence_panics_during_calls() {
+/// Silences panics during calls. A Rust program that links this crate shares the hook, so its own panics still print.
+fn prepare_process() {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
+        #[cfg(windows)]
+        super::windows::stay_loaded();
         let previous = panic::take_hook();
         panic::set_hook(Box::new(move |info| {
             let is_our_thread = || std::thread::current().name().is_some_and(|name| name.starts_with("morphofft "));

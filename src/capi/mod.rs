@@ -13,6 +13,8 @@ pub mod native;
 mod background;
 mod cl_calls;
 mod queues;
+#[cfg(windows)]
+mod windows;
 
 // Public for the front end in cufft/, which is a library file of its own.
 #[doc(hidden)]

@@ -25,13 +25,15 @@ pub struct DiskCache(pub Option<PathBuf>);
 impl DiskCache {
     pub fn load(&self, key: &Hash) -> Option<Vec<u8>> {
         let folder = self.0.as_deref().filter(|folder| is_private_folder(folder))?;
-        let mut file = open_plain_file(&file_path(folder, key), MOST_FILE_BYTES).ok()?;
+        let path = file_path(folder, key);
+        let mut file = open_plain_file(&path, MOST_FILE_BYTES).ok()?;
         let metadata = file.metadata().ok().filter(is_private)?;
         let (mut stored, mut contents) = ([0; OUT_LEN], Vec::new());
         file.read_exact(&mut stored).and_then(|()| file.read_to_end(&mut contents)).ok()?;
         // The oldest files go first, so one in use is kept young.
         if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > Duration::from_secs(3600))) {
-            let _ = file.set_modified(SystemTime::now());
+            // Windows sets the time only through a handle that may write.
+            let _ = File::options().append(true).open(&path).and_then(|file| file.set_modified(SystemTime::now()));
         }
         (checksum(key, &contents) == stored).then_some(contents)
     }
@@ -100,8 +102,16 @@ fn trim(folder: &Path, most_bytes: u64) -> io::Result<()> {
     Ok(())
 }
 
+#[cfg(unix)]
 fn is_private_folder(folder: &Path) -> bool {
     fs::metadata(folder).is_ok_and(|metadata| is_private(&metadata))
+}
+
+/// Windows closes a user's profile to other users. Most other folders are open to all of them.
+#[cfg(windows)]
+fn is_private_folder(folder: &Path) -> bool {
+    let profile = dirs::home_dir().and_then(|profile| profile.canonicalize().ok());
+    profile.is_some_and(|profile| folder.canonicalize().is_ok_and(|folder| folder.starts_with(profile)))
 }
 
 /// Whether no other user can write it. A binary for a CPU device is code that runs in this process.
@@ -112,8 +122,8 @@ fn is_private(metadata: &Metadata) -> bool {
     metadata.uid() == unsafe { libc::geteuid() } && metadata.mode() & 0o022 == 0
 }
 
-/// Windows closes a user's profile to other users.
-#[cfg(not(unix))]
+/// A file inherits the rights of its folder.
+#[cfg(windows)]
 fn is_private(_: &Metadata) -> bool {
     true
 }

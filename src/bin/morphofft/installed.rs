@@ -4,8 +4,10 @@ use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
 /// The names by which programs are linked, each a link to a library that holds code.
+#[cfg(target_os = "linux")]
 pub const MORPHOFFT: &str = "libmorphofft.so";
-pub const CUFFT: &str = "morphofft/cufft/libcufft.so";
+pub const CUFFT: &str =
+    if cfg!(target_os = "macos") { "morphofft/cufft/libcufft.dylib" } else { "morphofft/cufft/libcufft.so" };
 
 /// The absolute path of a file under the installation's `lib`.
 pub fn library(name: &str) -> Result<PathBuf> {

@@ -18,7 +18,7 @@ mod verify;
 mod workers;
 
 use clap::Parser;
-use commands::{bench, check, demo, devices, explain, run, stress, tune};
+use commands::{bench, check, demo, devices, explain, stress, tune};
 use std::process::ExitCode;
 
 /// Fast Fourier transforms on OpenCL devices.
@@ -30,7 +30,8 @@ enum Command {
     /// Run, check and time 16 transforms of 32768 points.
     Demo(session::DeviceChoice),
     /// Start an unmodified program with Morpho FFT in place of clFFT, clAmdFft and cuFFT.
-    Run(run::Arguments),
+    #[cfg(target_os = "linux")]
+    Run(commands::run::Arguments),
     /// Show how transforms are planned.
     #[command(after_help = case::SYNTAX)]
     Explain(explain::Arguments),
@@ -57,7 +58,8 @@ fn main() -> ExitCode {
     }
     let outcome = match Command::parse() {
         Command::Devices => devices::run(),
-        Command::Run(arguments) => return run::run(&arguments),
+        #[cfg(target_os = "linux")]
+        Command::Run(arguments) => return commands::run::run(&arguments),
         Command::Explain(arguments) => explain::run(&arguments),
         Command::Check(arguments) => check::run(&arguments),
         Command::Stress(arguments) => stress::run(&arguments),

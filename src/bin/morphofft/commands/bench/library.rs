@@ -78,6 +78,7 @@ impl Shared {
 }
 
 /// The file that holds the code at an address, as the dynamic linker knows it.
+#[cfg(unix)]
 pub fn file_of(code: *const ()) -> Result<String> {
     let mut info = std::mem::MaybeUninit::<libc::Dl_info>::uninit();
     // SAFETY: `dladdr` only looks the address up, and on success fills `info` with a C string.
@@ -85,6 +86,19 @@ pub fn file_of(code: *const ()) -> Result<String> {
         ensure!(libc::dladdr(code.cast(), info.as_mut_ptr()) != 0, "a function belongs to no loaded file");
         Ok(std::ffi::CStr::from_ptr(info.assume_init().dli_fname).to_string_lossy().into_owned())
     }
+}
+
+#[cfg(windows)]
+pub fn file_of(code: *const ()) -> Result<String> {
+    use windows_sys::Win32::System::LibraryLoader::*;
+    let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+    let (mut module, mut name) = (std::ptr::null_mut(), vec![0; 1 << 15]);
+    // SAFETY: the address is only looked up, and the name's buffer has the stated length.
+    let len = unsafe {
+        ensure!(GetModuleHandleExW(flags, code.cast(), &mut module) != 0, "a function belongs to no loaded file");
+        GetModuleFileNameW(module, name.as_mut_ptr(), name.len() as u32)
+    };
+    Ok(String::from_utf16_lossy(&name[..len as usize]))
 }
 
 /// Declares a table of C functions that return a status. `load` finds them in a [`Shared`],
