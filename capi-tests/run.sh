@@ -137,6 +137,17 @@ apple)
     build "$sources"/{apple,support/harness,support/reference}.c -I"$prefix/include/morphofft/apple" "${installed[@]}" -lmorphofft
     silently_on_ours ../program
     ;;
+twist)
+    build "$sources"/{portability/twist,support/harness}.c -I"$prefix/include/morphofft/apple" "${installed[@]}" -lmorphofft
+    silently_on_ours ../program
+    ;;
+modest_gpu)
+    cc -O2 "${flags[@]}" -DKERNEL_LIMIT=4 -shared -fPIC -o as_gpu.so "$sources/portability/as_gpu.c" -Wl,--no-as-needed -lOpenCL
+    cufft=$prefix/lib/morphofft/cufft
+    build "$sources/portability/modest_gpu.c" "${support[@]}" "${installed[@]}" -lmorphofft -ldl \
+        -I"$prefix/include/morphofft/cufft" -L"$cufft" -Wl,-rpath,"$cufft" -lcufft
+    OCL_ICD_VENDORS=/etc/OpenCL/vendors/pocl.icd OPENCL_DYLIB_PATH=$PWD/as_gpu.so silently_on_ours ../program
+    ;;
 run)
     tool=$prefix/bin/morphofft
     expect_status() {

@@ -3,6 +3,7 @@ CAPI_TESTS := gpyfft lucas_lehmer callbacks apple changes queues layouts environ
 	client run interfaces legacy old_names dlopen headers symbols constants
 CAPI_TESTS := cufft-conformance $(CAPI_TESTS) cufft-binding cufft-loading cufft-headers cufft-symbols
 CAPI_TESTS := native-features $(CAPI_TESTS) native-host native-refusals spectrum_search
+CAPI_TESTS += modest_gpu
 CAPI_FOLDER := $(CURDIR)/target/capi-tests
 
 .PHONY: capi-tests capi-prefix lint-python

@@ -24,6 +24,24 @@ const DEVICES: [Limits; 6] = [
     Limits { group_size: 4096, local_bytes: 512 << 10, vector_bytes: 32, ..SMALL },
 ];
 
+/// A GPU's work-items, KiB of local memory, compute units, KiB of cache and MiB of the largest buffer.
+const fn gpu(group_size: u32, local: u64, compute_units: u32, cache: u64, buffer: u64, double: bool) -> Limits {
+    let (local_bytes, cache_bytes, buffer_bytes) = (local << 10, cache << 10, buffer << 20);
+    Limits { group_size, local_bytes, compute_units, cache_bytes, buffer_bytes, double, ..Limits::SMALL_GPU }
+}
+
+/// Typical of what these GPUs report. Caches and buffers vary with the model and the driver.
+const OTHER_GPUS: [Limits; 8] = [
+    gpu(256, 32, 32, 16, 2048, true),       // AMD GCN on Windows
+    gpu(256, 64, 60, 16, 13926, true),      // AMD with ROCm
+    gpu(512, 64, 40, 0, 192, false),        // Intel Iris on macOS
+    gpu(256, 64, 24, 512, 4095, true),      // Intel UHD 630
+    gpu(1024, 64, 512, 16384, 4095, false), // Intel Arc
+    gpu(256, 32, 8, 0, 1024, false),        // Apple M1
+    gpu(384, 32, 2, 128, 512, false),       // Mali-G52
+    gpu(256, 32, 4, 256, 256, true),        // Mali-T860
+];
+
 fn lengths() -> impl Strategy<Value = Vec<u64>> {
     let length = |bits: u32| {
         let smooth = prop::collection::vec(select(&[2u64, 2, 3, 5, 7, 13]), 0..=bits as usize / 3);
@@ -140,6 +158,25 @@ fn fits(plan: &Plan, limits: &Limits, route: Route) -> Result<(), TestCaseError>
 fn every_valid_problem_gets_a_plan_that_fits() {
     assert_always(600, requests(), |(problem, limits, route)| {
         fits(&Plan::choose(&problem, &limits, route)?, &limits, route)
+    });
+}
+
+#[test]
+fn other_vendors_gpus_get_a_plan_that_fits_unless_they_lack_the_precision_or_the_memory() {
+    assert_always(400, (requests(), select(&OTHER_GPUS)), |((problem, _, route), limits)| {
+        let outcome = Plan::choose(&problem, &limits, route);
+        let lacks_precision = problem.precision == Precision::Double && !limits.double;
+        prop_assert_eq!(matches!(outcome, Err(Error::NoDouble)), lacks_precision);
+        match outcome {
+            Err(Error::NoDouble) => {}
+            Err(Error::TooLarge(why)) => {
+                let plan = Plan::choose(&problem, &Limits { buffer_bytes: SMALL.buffer_bytes, ..limits }, route)?;
+                let needs = [problem.bytes(End::Input), problem.bytes(End::Output), plan.scratch_bytes()];
+                prop_assert!(needs.iter().any(|&bytes| bytes > limits.buffer_bytes), "{why}\n{plan}");
+            }
+            outcome => fits(&outcome?, &limits, route)?,
+        }
+        Ok(())
     });
 }
 

@@ -51,6 +51,8 @@ pub enum PretendLimits {
     OneItem,
     /// The small GPU with clusters like CUDA's, each played by one work-group
     Clusters,
+    /// A CPU with 16 KiB of local memory and vectors of 16 bytes
+    SmallCpu,
 }
 
 impl PretendLimits {
@@ -59,6 +61,7 @@ impl PretendLimits {
             Self::LargeGpu => Limits::LARGE_GPU,
             Self::SmallGpu => Limits::SMALL_GPU,
             Self::Clusters => Limits { cluster_size: 8, group_size: 64, ..Limits::SMALL_GPU },
+            Self::SmallCpu => Limits { vector_bytes: 16, ..Limits::SMALL_GPU },
             Self::OneItem => Limits { group_size: 1, ..Limits::SMALL_GPU },
         }
     }

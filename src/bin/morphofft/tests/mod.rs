@@ -12,6 +12,7 @@ mod known_failures;
 mod operations;
 mod properties;
 mod recipes;
+mod strictness;
 mod workspaces;
 
 use crate::case::Case;
