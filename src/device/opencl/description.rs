@@ -47,7 +47,9 @@ impl Description {
             compute_units: device.max_compute_units()?.max(1),
             cache_bytes: device.global_mem_cache_size()?,
             buffer_bytes: device.max_mem_alloc_size()?,
-            double: has("cl_khr_fp64"),
+            // Wine's OpenCL leaves the extension out of its list.
+            double: has("cl_khr_fp64")
+                || (device.double_fp_config()? != 0 && device.native_vector_width_double()? != 0),
             groups_can_wait: false,
             cluster_size: 1,
             vector_bytes: if is_cpu { 4 * device.native_vector_width_float()?.max(1) } else { 0 },
