@@ -18,5 +18,6 @@ test-windows: windows test-all-set-up
 	@XDG_CACHE_HOME="$(TEST_CACHE)" capi-tests/windows/run.sh "$(CURDIR)/target/windows" "$(CAPI_FOLDER)/windows"
 
 # BLAKE3's part in C would need Apple's headers.
-check-macos: windows
+check-macos:
+	@scripts/set-up.sh windows
 	scripts/cross-cargo.sh clippy --target aarch64-apple-darwin --features blake3/pure -- -D warnings

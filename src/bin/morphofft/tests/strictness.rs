@@ -37,8 +37,10 @@ fn kernels_are_plain_opencl_c_1_2_and_fit_local_memory() {
     }
     files[0]
         .extend(["arrange", "twist"].map(|name| format!("{}/kernels/{name}.cl", env!("CARGO_MANIFEST_DIR")).into()));
-    // Without the extension, even a constant in double precision is an error.
-    for (files, extensions) in files.iter().zip(["-cl-ext=-all", "-cl-ext=-all,+cl_khr_fp64"]) {
+    // Without the extension, even a constant in double precision is an error. Clang 14 declares `vload_half`,
+    // which is core, only with fp16. No kernel enables that.
+    for (files, double) in files.iter().zip(['-', '+']) {
+        let extensions = format!("-cl-ext=-all,+cl_khr_fp16,{double}cl_khr_fp64");
         let mut clang = Command::new("clang");
         clang
             .args("--target=spir64 -cl-std=CL1.2 -fsyntax-only -pedantic -Wall -Wno-unused -Werror -Xclang".split(' '));
