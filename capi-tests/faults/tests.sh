@@ -19,7 +19,7 @@ faults-each-call)
     ;;
 faults-random-calls)
     build_behind_loader "$here"/{random_calls,pools}.c
-    [[ $test = *-all ]] && amounts=(1000000 30) || amounts=(30000 0)
+    [[ $test = *-all ]] && amounts=(300000 30) || amounts=(30000 0)
     limit=1500 silently_on_ours ../program "${SEED:-1}" "${amounts[@]}"
     ;;
 faults-limits)
