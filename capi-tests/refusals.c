@@ -107,6 +107,24 @@ static void short_and_unusable_buffers(void) {
     require_nothing_written(&trial);
 }
 
+static void a_new_buffer_with_an_old_handle_is_checked(void) {
+    clfftPlanHandle plan = new_plan(CLFFT_1D, SIZES(8), 4);
+    set_dense(plan, CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_INTERLEAVED);
+    size_t bytes = 8 * 4 * sizeof(cl_float2), reused = 0;
+    cl_mem in = new_buffer(context, bytes, NULL);
+    for (int round = 0; round < 1000; round++) {
+        cl_mem good = new_buffer(context, bytes, NULL);
+        OK(run(plan, &in, &good, NULL));
+        if (round % 2) OK(clFinish(queue));
+        OK(clReleaseMemObject(good));
+        cl_mem too_short = new_buffer(context, bytes - 1, NULL);
+        reused += too_short == good;
+        REFUSED(CLFFT_INVALID_MEM_OBJECT, "buffer", run(plan, &in, &too_short, NULL));
+        OK(clReleaseMemObject(too_short));
+    }
+    printf("%zu of 1000 buffers had the handle of the one before\n", reused);
+}
+
 static void scratch_must_have_the_reported_size(void) {
     size_t bytes;
     clfftPlanHandle plan = new_plan_with_scratch(1, &bytes);
@@ -182,6 +200,7 @@ int main(void) {
     RUN(null_pointers);
     RUN(bad_arguments_of_a_run);
     RUN(short_and_unusable_buffers);
+    RUN(a_new_buffer_with_an_old_handle_is_checked);
     RUN(scratch_must_have_the_reported_size);
     RUN(settings_that_describe_no_transform);
     RUN(each_thread_has_its_own_reason);

@@ -97,6 +97,7 @@ PLAIN(clGetPlatformInfo)
 PLAIN(clGetProgramBuildInfo)
 PLAIN(clGetProgramInfo)
 PLAIN(clSetKernelArg)
+PLAIN(clSetMemObjectDestructorCallback)
 
 void *clEnqueueMapBuffer(PARAMETERS) {
     void *mapped = fault_strikes("clEnqueueMapBuffer") ? refused(ARGUMENT(9)) : (void *)FORWARD(clEnqueueMapBuffer);

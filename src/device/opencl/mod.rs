@@ -10,6 +10,7 @@ mod mapped;
 mod program;
 mod queue;
 mod trial;
+mod watch;
 
 pub use api::failed;
 pub use buffer::{Buffer, BufferInfo, Growing};
@@ -18,6 +19,7 @@ pub use kernel::Kernel;
 pub use listing::{DeviceKind, Listed, best_device, find_device, list_devices};
 pub use mapped::Mapped;
 pub use queue::{Event, OwnedQueue, Progress, Queue};
+pub use watch::{ended_buffers, watch};
 
 use super::programs::Programs;
 use super::{Backend, DiskCache, Memory, Source, c_string, cache_key};

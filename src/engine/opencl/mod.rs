@@ -1,5 +1,6 @@
 //! The engine on one device of an OpenCL context.
 
+mod approvals;
 mod buffers;
 mod call;
 mod filter;

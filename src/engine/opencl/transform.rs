@@ -1,29 +1,45 @@
 //! A baked problem, and the choice of how each call runs it.
 
+use super::approvals::Approvals;
 use super::buffers::{Aliasing, Demands};
 use super::call::{Call, Events};
 use super::filter::Filter;
 use super::workspace::Workspaces;
+use crate::device::Backend;
 use crate::device::opencl::{Device, Event, Queue};
 use crate::engine::compiled::Compiled;
 use crate::engine::variants::{Variant, Variants};
-use crate::{Error, Plan, Result};
+use crate::limits::Dialect;
+use crate::{End, Error, Plan, Result};
 
 use opencl3::types::{cl_event, cl_mem};
 use parking_lot::Mutex;
 use std::ptr::null_mut;
 
+/// A larger transform outlasts its call, so the checks cost nothing.
+const MOST_APPROVED_BYTES: u64 = 4 << 20;
+
 /// A compiled plan. Any number of threads and queues of its device may run it at once.
 pub struct Transform {
     variants: Variants<Device>,
     demands: Demands,
+    /// Only for small transforms that take nothing but one buffer on each side.
+    approvals: Option<Approvals>,
     workspaces: Mutex<Workspaces>,
 }
 
 impl Transform {
     pub(super) fn new(variants: Variants<Device>) -> Self {
-        let plan = &variants.usual.plan;
-        Self { demands: Demands::new(plan.problem(), plan.scratch_bytes()), variants, workspaces: Mutex::default() }
+        let (plan, problem) = (&variants.usual.plan, variants.usual.plan.problem());
+        let is_simple = [&problem.input, &problem.output].iter().all(|side| side.layout.buffers() == 1)
+            && problem.callbacks().next().is_none()
+            && !problem.operation.needs_filter()
+            && plan.scratch_bytes() == 0;
+        // Only this driver is known to report a buffer's end in time, and only here is the library never unloaded.
+        let can_watch = cfg!(target_os = "linux") && variants.baker.device.dialect() == Dialect::NvidiaOpenCl;
+        let approvals =
+            (is_simple && can_watch && problem.bytes(End::Input) <= MOST_APPROVED_BYTES).then(Approvals::new);
+        Self { demands: Demands::new(problem, plan.scratch_bytes()), approvals, variants, workspaces: Mutex::default() }
     }
 
     pub fn plan(&self) -> &Plan {
@@ -83,6 +99,10 @@ impl Transform {
     unsafe fn prepare(&self, call: &Call) -> Result<(&Compiled<Device>, [cl_mem; 2])> {
         let context = self.variants.baker.device.context();
         unsafe { call.check_queue(context) }?;
+        let buffers = [call.input[0], if self.plan().problem().in_place { call.input[0] } else { call.output[0] }];
+        if self.approvals.as_ref().is_some_and(|approvals| approvals.has(buffers)) {
+            return Ok((&self.variants.usual, [null_mut(); 2]));
+        }
         let found = unsafe { self.demands.check(context, call) }?;
         let compiled = match found.aliasing {
             Aliasing::SameBuffers => self.variants.get(Variant::InPlace)?,
@@ -90,7 +110,10 @@ impl Transform {
             Aliasing::AsPlanned if !found.output_is_readable && self.plan().reads_output() => {
                 self.variants.get(Variant::WriteOnly)?
             }
-            Aliasing::AsPlanned => &self.variants.usual,
+            Aliasing::AsPlanned => {
+                self.approvals.iter().for_each(|approvals| unsafe { approvals.add(buffers) });
+                &self.variants.usual
+            }
         };
         let scratch =
             if found.scratch_bytes >= compiled.plan.scratch_bytes().max(1) { call.scratch } else { null_mut() };
