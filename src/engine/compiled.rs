@@ -64,6 +64,7 @@ impl<D: Backend> Compiled<D> {
     ///
     /// # Safety
     /// The memory must be live, and must suit the plan.
+    #[inline(always)]
     pub unsafe fn prepare(&self, operands: &Operands) -> Result<MutexGuard<'_, Vec<Step<D>>>> {
         let mut steps = self.steps.lock();
         steps.iter_mut().try_for_each(|step| unsafe { step.set_arguments(self.plan.problem(), operands) })?;
@@ -98,6 +99,7 @@ impl<D: Backend> Step<D> {
         })
     }
 
+    #[inline(always)]
     unsafe fn set_arguments(&mut self, problem: &Problem, operands: &Operands) -> Result<()> {
         let forward = problem.real_end().map_or(operands.direction == Direction::Forward, |end| end == End::Input);
         let factors = [operands.scale, if forward { 1.0 } else { -1.0 }];

@@ -129,11 +129,9 @@ pub(crate) unsafe fn run_on_one(
     let [want_first_event, want_event] = places.map(|place| !place.is_null());
     let call = Call { queue, filter: baked.filter.as_deref(), want_first_event, want_event, ..call };
     let events = unsafe { baked.transform.enqueue_with_events(&call) }?;
-    for (place, event) in places.into_iter().zip([events.first, events.last]) {
-        if let Some(event) = event.map(Event::into_raw) {
-            unsafe { place.write(event) };
-        }
-    }
+    let give = |event: Option<Event>, place: *mut cl_event| event.map(|event| unsafe { place.write(event.into_raw()) });
+    give(events.first, places[0]);
+    give(events.last, places[1]);
     plan.mark_baked(&[borrowed])
 }
 

@@ -77,6 +77,7 @@ impl Call<'_> {
     ///
     /// # Safety
     /// The handles must be live, and the buffers must suit the plan.
+    #[inline(always)]
     pub(super) unsafe fn launch(
         &self,
         compiled: &Compiled<Device>,

@@ -23,7 +23,7 @@ const MOST_APPROVED_BYTES: u64 = 4 << 20;
 pub struct Transform {
     variants: Variants<Device>,
     demands: Demands,
-    /// Only for small transforms that take nothing but one buffer on each side.
+    /// Only for a small transform of one launch, which takes nothing but one buffer on each side.
     approvals: Option<Approvals>,
     workspaces: Mutex<Workspaces>,
 }
@@ -34,7 +34,8 @@ impl Transform {
         let is_simple = [&problem.input, &problem.output].iter().all(|side| side.layout.buffers() == 1)
             && problem.callbacks().next().is_none()
             && !problem.operation.needs_filter()
-            && plan.scratch_bytes() == 0;
+            && plan.launches().len() == 1
+            && plan.work_bytes() == 0;
         // Only this driver is known to report a buffer's end in time, and only here is the library never unloaded.
         let can_watch = cfg!(target_os = "linux") && variants.baker.device.dialect() == Dialect::NvidiaOpenCl;
         let approvals =
@@ -72,6 +73,10 @@ impl Transform {
     /// # Safety
     /// As for [`Self::enqueue`].
     pub(crate) unsafe fn enqueue_with_events(&self, call: &Call) -> Result<Events> {
+        if self.approvals.as_ref().is_some_and(|approvals| approvals.has(self.buffers(call))) {
+            // The driver itself refuses a wrong queue, and then nothing is queued.
+            return unsafe { call.launch(&self.variants.usual, null_mut(), false) };
+        }
         let (compiled, [scratch, pointwise_data]) = unsafe { self.prepare(call) }?;
         let changed;
         let call = match [call.scratch, call.pointwise_data] == [scratch, pointwise_data] {
@@ -94,15 +99,15 @@ impl Transform {
         }
     }
 
+    fn buffers(&self, call: &Call) -> [cl_mem; 2] {
+        [call.input[0], if self.plan().problem().in_place { call.input[0] } else { call.output[0] }]
+    }
+
     /// The plan that suits the call's buffers, with the scratch and the pointwise buffer that it is to get.
     #[inline(always)]
     unsafe fn prepare(&self, call: &Call) -> Result<(&Compiled<Device>, [cl_mem; 2])> {
         let context = self.variants.baker.device.context();
         unsafe { call.check_queue(context) }?;
-        let buffers = [call.input[0], if self.plan().problem().in_place { call.input[0] } else { call.output[0] }];
-        if self.approvals.as_ref().is_some_and(|approvals| approvals.has(buffers)) {
-            return Ok((&self.variants.usual, [null_mut(); 2]));
-        }
         let found = unsafe { self.demands.check(context, call) }?;
         let compiled = match found.aliasing {
             Aliasing::SameBuffers => self.variants.get(Variant::InPlace)?,
@@ -111,7 +116,7 @@ impl Transform {
                 self.variants.get(Variant::WriteOnly)?
             }
             Aliasing::AsPlanned => {
-                self.approvals.iter().for_each(|approvals| unsafe { approvals.add(buffers) });
+                self.approvals.iter().for_each(|approvals| unsafe { approvals.add(self.buffers(call)) });
                 &self.variants.usual
             }
         };
