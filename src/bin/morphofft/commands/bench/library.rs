@@ -56,12 +56,13 @@ impl Shared {
         // SAFETY: loading runs the library's initialisers, which is what naming it asks for.
         let library = unsafe {
             libloading::os::unix::Library::open(Some(path), libc::RTLD_NOW | libc::RTLD_LOCAL | libc::RTLD_DEEPBIND)
+                .map(libloading::Library::from)
         };
         #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
         // SAFETY: as above.
         let library = unsafe { libloading::Library::new(path) };
         let library = library.with_context(|| format!("cannot load {}", path.display()))?;
-        Ok(Self(Box::leak(Box::new(libloading::Library::from(library)))))
+        Ok(Self(Box::leak(Box::new(library))))
     }
 
     /// # Safety
