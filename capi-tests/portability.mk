@@ -13,8 +13,9 @@ test-all-set-up:
 device-test-%: capi-prefix test-all-set-up
 	@XDG_CACHE_HOME="$(TEST_CACHE)" capi-tests/portability/device.sh "$(CAPI_FOLDER)/prefix" "$(CAPI_FOLDER)/$*" $*
 
+# Where threads have no native storage, that lint objects to initialisers that are already constant.
 test-windows: windows test-all-set-up
-	scripts/cross-cargo.sh clippy --target x86_64-pc-windows-gnu --package morphofft -- -D warnings
+	scripts/cross-cargo.sh clippy --target x86_64-pc-windows-gnu --package morphofft -- -D warnings -A clippy::missing_const_for_thread_local
 	@XDG_CACHE_HOME="$(TEST_CACHE)" capi-tests/windows/run.sh "$(CURDIR)/target/windows" "$(CAPI_FOLDER)/windows"
 
 # BLAKE3's part in C would need Apple's headers.

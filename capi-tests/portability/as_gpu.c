@@ -21,25 +21,23 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
 }
 
 #ifdef KERNEL_LIMIT
-/* The kernels that were built for more work-items than they allow. */
-int oversized_kernels;
+/* The kernels whose limit was asked for, less the launches. */
+_Atomic int unlaunched_kernels;
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t size,
                                 void *value, size_t *needed) {
     if (name != CL_KERNEL_WORK_GROUP_SIZE)
         return REAL(clGetKernelWorkGroupInfo)(kernel, device, name, size, value, needed);
-    size_t required[3];
-    cl_int status = REAL(clGetKernelWorkGroupInfo)(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
-                                                   required, NULL);
-    if (status == CL_SUCCESS && required[0] > KERNEL_LIMIT) __atomic_add_fetch(&oversized_kernels, 1, __ATOMIC_RELAXED);
+    unlaunched_kernels++;
     *(size_t *)value = KERNEL_LIMIT;
-    return status;
+    return CL_SUCCESS;
 }
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint rank, const size_t *offset,
                               const size_t *global, const size_t *local, cl_uint count, const cl_event *wait,
                               cl_event *event) {
     if (local && local[0] > KERNEL_LIMIT) return CL_INVALID_WORK_GROUP_SIZE;
+    unlaunched_kernels--;
     return REAL(clEnqueueNDRangeKernel)(queue, kernel, rank, offset, global, local, count, wait, event);
 }
 #endif

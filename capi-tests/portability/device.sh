@@ -49,7 +49,7 @@ intel)
     export OCL_ICD_VENDORS=$runtime/etc/OpenCL/vendors LD_LIBRARY_PATH=$runtime/lib:$runtime/lib/intel-ocl-cpu
     check "${cases[@]}" --random 20
     check "${cases[@]}" --random 20 --seed 2 --limits small-gpu
-    c_tests apple old_names layouts callbacks cufft-binding native-host
+    c_tests apple old_names layouts callbacks cufft-binding spectrum_search
     ;;
 *)
     echo "There is no device $device." >&2

@@ -28,12 +28,12 @@ static void cufft_refuses_double_precision(void) {
 }
 
 static void a_kernel_that_allows_too_few_work_items_is_planned_again(void) {
-    int *oversized = dlsym(dlopen(getenv("OPENCL_DYLIB_PATH"), RTLD_NOW), "oversized_kernels");
-    REQUIRE(oversized);
-    *oversized = 0;
+    _Atomic int *unlaunched = dlsym(dlopen(getenv("OPENCL_DYLIB_PATH"), RTLD_NOW), "unlaunched_kernels");
+    REQUIRE(unlaunched);
+    *unlaunched = 0;
     clfftPlanHandle plan = new_plan(CLFFT_1D, SIZES(512), 64);
     check_plan(plan, CLFFT_FORWARD);
-    REQUIRE(*oversized > 0);
+    REQUIRE(*unlaunched > 0);
     destroy(plan);
 }
 
