@@ -107,10 +107,10 @@ static void short_and_unusable_buffers(void) {
     require_nothing_written(&trial);
 }
 
-static void a_new_buffer_with_an_old_handle_is_checked(void) {
+static void a_replaced_buffer_is_checked_again(void) {
     clfftPlanHandle plan = new_plan(CLFFT_1D, SIZES(8), 4);
     set_dense(plan, CLFFT_COMPLEX_INTERLEAVED, CLFFT_COMPLEX_INTERLEAVED);
-    size_t bytes = 8 * 4 * sizeof(cl_float2), reused = 0;
+    size_t bytes = 8 * 4 * sizeof(cl_float2);
     cl_mem in = new_buffer(context, bytes, NULL);
     for (int round = 0; round < 1000; round++) {
         cl_mem good = new_buffer(context, bytes, NULL);
@@ -118,11 +118,9 @@ static void a_new_buffer_with_an_old_handle_is_checked(void) {
         if (round % 2) OK(clFinish(queue));
         OK(clReleaseMemObject(good));
         cl_mem too_short = new_buffer(context, bytes - 1, NULL);
-        reused += too_short == good;
         REFUSED(CLFFT_INVALID_MEM_OBJECT, "buffer", run(plan, &in, &too_short, NULL));
         OK(clReleaseMemObject(too_short));
     }
-    printf("%zu of 1000 buffers had the handle of the one before\n", reused);
 }
 
 static void scratch_must_have_the_reported_size(void) {
@@ -200,7 +198,7 @@ int main(void) {
     RUN(null_pointers);
     RUN(bad_arguments_of_a_run);
     RUN(short_and_unusable_buffers);
-    RUN(a_new_buffer_with_an_old_handle_is_checked);
+    RUN(a_replaced_buffer_is_checked_again);
     RUN(scratch_must_have_the_reported_size);
     RUN(settings_that_describe_no_transform);
     RUN(each_thread_has_its_own_reason);

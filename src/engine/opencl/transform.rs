@@ -36,7 +36,7 @@ impl Transform {
             && !problem.operation.needs_filter()
             && plan.launches().len() == 1
             && plan.work_bytes() == 0;
-        // Only this driver is known to report a buffer's end in time, and only here is the library never unloaded.
+        // The gain is measured only on this driver, and the library must never be unloaded.
         let can_watch = cfg!(target_os = "linux") && variants.baker.device.dialect() == Dialect::NvidiaOpenCl;
         let approvals =
             (is_simple && can_watch && problem.bytes(End::Input) <= MOST_APPROVED_BYTES).then(Approvals::new);
