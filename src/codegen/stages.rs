@@ -11,7 +11,7 @@ use super::tile::{Action, COLUMN, SHARED};
 use super::twiddles;
 use super::workshop::Workshop;
 use crate::math::prime_factors;
-use crate::pass::{Coordinate, Method, Order};
+use crate::pass::{Bins, Coordinate, Method, Order};
 use crate::problem::End;
 
 pub struct Butterflies<'a> {
@@ -169,6 +169,26 @@ impl<'a> Butterflies<'a> {
         results
     }
 
+    /// A convolution's bin, at its place among the tile's digits. The digits that earlier passes produced
+    /// go first in the filter if neighbouring work-items differ in their columns, and otherwise last.
+    fn bin(
+        &self,
+        spectrum: &Bins,
+        point: &Point<'a>,
+        (digits, at): (&[usize], Index<'a>),
+        columns_first: bool,
+    ) -> Bin<'a> {
+        let natural = |part| spectrum.along.step(Coordinate::Part(part)).or(spectrum.row.step(Coordinate::Part(part)));
+        let own = digits.iter().map(|&digit| self.shop.tile.digits[digit]);
+        let own: Order = own.map(|it| (it.len, it.frequency * it.part.and_then(natural).unwrap_or(0))).collect();
+        let (earlier, row) = (&spectrum.earlier.0, point.value(&spectrum.earlier.1));
+        let [(fast, low), (slow, high)] =
+            if columns_first { [(earlier, row), (&own, at)] } else { [(&own, at), (earlier, row)] };
+        let natural = Bin::at(spectrum, point, low.zero());
+        let place = low + high * fast.iter().map(|&(len, _)| len).product::<u64>();
+        Bin { place, order: [&fast[..], slow].concat(), ..natural }
+    }
+
     /// Multiplies bins by the filter's spectrum, whose table is in the order in which work-items read it.
     fn filter(&self, job: &Job<'a>, order: &[usize], bins: &mut [Complex<'a>]) {
         let Workshop { context, tile, pass, cells, .. } = self.shop;
@@ -177,23 +197,12 @@ impl<'a> Butterflies<'a> {
         let within = self.sum(job, 0, digits.iter().copied(), weight);
         let frequencies = |rows| digits.iter().map(move |&it| (tile.digits[it].len, tile.digits[it].frequency * rows));
         if let Some(spectrum) = &pass.bins {
-            let step = |j| {
-                let point = self.point(job, j, None);
-                let natural =
-                    |part| spectrum.along.step(Coordinate::Part(part)).or(spectrum.row.step(Coordinate::Part(part)));
-                let own = digits.iter().map(|&it| tile.digits[it]);
-                let own = own.map(|it| (it.len, it.frequency * it.part.and_then(natural).unwrap_or(0))).collect();
-                let (own, earlier) = (
-                    (own, within.clone() + j * weight(self.digit)),
-                    (spectrum.earlier.0.clone(), point.value(&spectrum.earlier.1)),
-                );
-                let columns_first = order[0] == COLUMN && pass.width > 1;
-                let [fast, slow]: [(Order, Index); 2] = if columns_first { [earlier, own] } else { [own, earlier] };
-                let place = fast.1 + slow.1 * fast.0.iter().map(|&(len, _)| len).product::<u64>();
-                let bin = Bin { place, order: [fast.0, slow.0].concat(), ..Bin::at(spectrum, &point, within.zero()) };
-                Step::new(context, bin, ALWAYS)
-            };
-            return bins.iter_mut().zip(0..).for_each(|(bin, j)| *bin = step(j).apply(*bin));
+            for (value, j) in bins.iter_mut().zip(0..) {
+                let in_tile = (&digits[..], within.clone() + j * weight(self.digit));
+                let bin = self.bin(spectrum, &self.point(job, j, None), in_tile, order[0] == COLUMN && pass.width > 1);
+                *value = Step::new(context, bin, ALWAYS).apply(*value);
+            }
+            return;
         }
         let (table, start) = match &pass.parts[0].method {
             Method::Bluestein { filter, rows } => {

@@ -90,6 +90,7 @@ impl Chain {
             None => 1.0,
         };
         let used = access.bounds.iter().fold(used, |used, bound| used * bound.window.len as f64 / bound.whole as f64);
+        // A point of an even cosine or sine transform stands for two reals that are not neighbours.
         let takes_two = access.storage == Storage::Real
             && access.fold.is_none()
             && access.line.as_ref().is_some_and(|it| it.trigonometric.is_some_and(|(_, len)| len % 2 == 0));
