@@ -64,6 +64,8 @@ CLFFT_CACHE_PATH='C:\shared' run twist.exe
 CLFFT_CACHE_PATH='C:\shared' run old_names.exe
 [[ $(cached wine/drive_c/shared) = 0 ]] || fail "a cache outside the profile was used"
 
+# At exit Wine ends each other thread with SIGQUIT. With PoCL in the process, two at once sometimes kill it.
+export RAYON_NUM_THREADS=1
 tool=$package/bin/morphofft.exe
 run "$tool" check c2c:f32:32768:2:inplace r2c:f64:30x12:3 c2c:f32:167:callbacks r2r:f32:24x6:2:product r2r:f32:12:dct2:half
 for _ in new replaced; do run "$tool" tune c2c:f32:64:4 --candidates 1; done
