@@ -128,7 +128,6 @@ impl Baked {
                 let call = Call {
                     queue,
                     direction,
-
                     input: [input, null_mut()],
                     output: [output, null_mut()],
                     scratch: if self.work_bytes > 0 { work } else { null_mut() },

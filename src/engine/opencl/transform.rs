@@ -77,15 +77,7 @@ impl Transform {
             // The driver itself refuses a wrong queue, and then nothing is queued.
             return unsafe { call.launch(&self.variants.usual, null_mut(), false) };
         }
-        let (compiled, [scratch, pointwise_data]) = unsafe { self.prepare(call) }?;
-        let changed;
-        let call = match [call.scratch, call.pointwise_data] == [scratch, pointwise_data] {
-            true => call,
-            false => {
-                changed = Call { scratch, pointwise_data, ..*call };
-                &changed
-            }
-        };
+        let (compiled, call) = unsafe { self.prepare(call) }?;
         let plan = &compiled.plan;
         let needs_workspace = plan.counter_bytes() > 0 || (plan.scratch_bytes() > 0 && call.scratch.is_null());
         // SAFETY: `prepare` has checked the queue and the buffers against this plan.
@@ -93,7 +85,7 @@ impl Transform {
             // Each question to the driver is a noticeable part of a short launch.
             let in_order = (needs_workspace || plan.launches().len() > 1) && Queue::borrow(call.queue).is_in_order()?;
             match needs_workspace {
-                true => self.workspaces.lock().launch(&self.variants.baker.device, compiled, call, in_order),
+                true => self.workspaces.lock().launch(&self.variants.baker.device, compiled, &call, in_order),
                 false => call.launch(compiled, null_mut(), in_order),
             }
         }
@@ -103,9 +95,9 @@ impl Transform {
         [call.input[0], if self.plan().problem().in_place { call.input[0] } else { call.output[0] }]
     }
 
-    /// The plan that suits the call's buffers, with the scratch and the pointwise buffer that it is to get.
+    /// The plan that suits the call's buffers, and the call with the scratch and the pointwise buffer that it is to get.
     #[inline(always)]
-    unsafe fn prepare(&self, call: &Call) -> Result<(&Compiled<Device>, [cl_mem; 2])> {
+    unsafe fn prepare<'a>(&self, call: &Call<'a>) -> Result<(&Compiled<Device>, Call<'a>)> {
         let context = self.variants.baker.device.context();
         unsafe { call.check_queue(context) }?;
         let found = unsafe { self.demands.check(context, call) }?;
@@ -127,6 +119,6 @@ impl Transform {
             (Some(order), Some(filter)) => filter.in_order(context, compiled.plan.problem(), order)?,
             (Some(_), None) => return Err(Error::InvalidBuffer("the filter is missing".into())),
         };
-        Ok((compiled, [scratch, pointwise_data]))
+        Ok((compiled, Call { scratch, pointwise_data, ..*call }))
     }
 }
