@@ -1,35 +1,24 @@
-PREFIX ?= /usr/local
+# The rules look for cargo's output here, whatever folder the user has chosen for other projects.
+export CARGO_TARGET_DIR := $(CURDIR)/target
 BUILD := target/release
 # The tests' compiled kernels, and PoCL's, stay out of the user's own cache.
 TEST_CACHE := $(CURDIR)/target/test-cache
 
-# STUBS are the file names that programs built against the vendors' libraries ask the loader for.
-# They stay out of $(BUILD), where cargo's tests would find them before the real clFFT.
-ifeq ($(shell uname -s),Darwin)
-SO := dylib
+SYSTEM := $(shell uname -s)
+ifeq ($(SYSTEM),Darwin)
 ORIGIN := @loader_path
 OPENCL := -framework OpenCL
-STUBS := target/stubs/libclFFT.2.dylib
-CUFFT_STUBS :=
-LINK_STUB = $(CC) -dynamiclib -o $@ -Wl,-install_name,@rpath/$(@F),-rpath,$(ORIGIN),-reexport_library,$<
 else
-SO := so
 ORIGIN := '$$ORIGIN'
 OPENCL := -lOpenCL
-STUBS := target/stubs/libclFFT.so.2 target/stubs/libclAmdFft.Runtime.so.1
-CUFFT_STUBS := target/stubs/libcufft.so.10 target/stubs/libcufft.so.11 target/stubs/libcufft.so.12
-LINK_STUB = $(CC) -shared -nostdlib -o $@ -Wl,-soname,$(@F),-rpath,$(ORIGIN),--no-as-needed $<
 endif
 
-# Off the loader's and the compiler's search paths, so that installing never shadows NVIDIA's files.
-CUFFT_LIB = $(DESTDIR)$(PREFIX)/lib/morphofft/cufft
-CUFFT_INCLUDE = $(DESTDIR)$(PREFIX)/include/morphofft/cufft
-
-.PHONY: build demo test test-all windows install install-built headers examples clean
+.PHONY: build demo test test-all headers examples clean
 
 build:
 	@scripts/set-up.sh build
 	cargo build --release --locked
+	@$(MAKE) --silent libraries
 
 demo: build
 	@scripts/set-up.sh device $(BUILD)/morphofft
@@ -50,39 +39,6 @@ test:
 test-all: export XDG_CACHE_HOME := $(TEST_CACHE)
 test-all: test
 
-install: build
-	$(MAKE) --no-print-directory install-built
-
-# Needs no Rust toolchain, so it also suits `make && sudo make install-built`.
-install-built: $(STUBS) $(CUFFT_STUBS)
-	install -d "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/include/morphofft/apple" "$(CUFFT_INCLUDE)" "$(CUFFT_LIB)"
-	install -m 755 $(BUILD)/morphofft "$(DESTDIR)$(PREFIX)/bin"
-	install -m 644 include/*.h "$(DESTDIR)$(PREFIX)/include"
-	install -m 644 include/morphofft/apple/*.h "$(DESTDIR)$(PREFIX)/include/morphofft/apple"
-	install -m 755 $(BUILD)/libmorphofft.$(SO) $(STUBS) "$(DESTDIR)$(PREFIX)/lib"
-	ln -sf libmorphofft.$(SO) "$(DESTDIR)$(PREFIX)/lib/libclFFT.$(SO)"
-	ln -sf libmorphofft.$(SO) "$(DESTDIR)$(PREFIX)/lib/libclAmdFft.Runtime.$(SO)"
-	install -m 644 include/morphofft/cufft/*.h "$(CUFFT_INCLUDE)"
-	install -m 755 $(BUILD)/libmorphofft_cufft.$(SO) $(CUFFT_STUBS) "$(CUFFT_LIB)"
-	ln -sf libmorphofft_cufft.$(SO) "$(CUFFT_LIB)/libcufft.$(SO)"
-
-# Empty libraries that load the real one. Unlike links, they have the sonames that ldconfig indexes.
-$(STUBS): $(BUILD)/libmorphofft.$(SO)
-	@mkdir -p $(@D)
-	$(LINK_STUB)
-
-# Programs built against cuFFT also ask for a symbol version that is named like the file.
-$(CUFFT_STUBS): $(BUILD)/libmorphofft_cufft.so
-	@mkdir -p $(@D)
-	echo '$(@F) {};' >$@.map
-	$(LINK_STUB) -Wl,--version-script=$@.map
-
-windows:
-	@scripts/set-up.sh build
-	@scripts/set-up.sh windows
-	scripts/cross-cargo.sh build --target x86_64-pc-windows-gnu --package morphofft
-	scripts/package-windows.sh target/cross/x86_64-pc-windows-gnu/release target/windows
-
 headers:
 	MORPHOFFT_WRITE_HEADERS=1 cargo test --release --test headers
 
@@ -102,5 +58,6 @@ target/examples/cufft_%: examples/cufft_%.c build
 clean:
 	cargo clean
 
+include packaging/libraries.mk packaging/packages.mk
 include capi-tests/tests.mk $(filter-out %/tests.mk,$(wildcard capi-tests/*.mk))
 -include bench/bench.mk

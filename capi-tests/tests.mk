@@ -14,7 +14,7 @@ lint-python:
 	target/python/bin/ruff check --quiet capi-tests
 	target/python/bin/ruff format --quiet --diff capi-tests
 
-capi-prefix:
+capi-prefix: libraries
 	@rm -rf "$(CAPI_FOLDER)/prefix"
 	@$(MAKE) --silent install-built DESTDIR= PREFIX="$(CAPI_FOLDER)/prefix"
 

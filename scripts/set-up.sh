@@ -1,6 +1,6 @@
 #!/bin/sh
-# Usage: set-up.sh build | windows | test | test-all | device TOOL
-# Installs what is missing for building, for testing or for having an OpenCL device,
+# Usage: set-up.sh build | tarball | deb | windows | test | test-all | device TOOL
+# Installs what is missing for building, packaging, testing or for having an OpenCL device,
 # from Debian's packages. On other systems it names what to install. Python's linter and NVRTC go into target/,
 # as do conda-forge's packages of Rust's sources and Intel's OpenCL.
 set -eu
@@ -26,11 +26,21 @@ build)
 device)
     need "ocl-icd-libopencl1 pocl-opencl-icd" "$2" devices
     ;;
+tarball)
+    need jq command -v jq
+    ;;
+deb)
+    need jq command -v jq
+    need dpkg-dev command -v dpkg-shlibdeps
+    ;;
 windows)
+    need jq command -v jq
     need gcc-mingw-w64-x86-64-win32 command -v x86_64-w64-mingw32-gcc
     ;;
 test-all)
     need "wine wine64" command -v wine
+    need git command -v git
+    need lintian command -v lintian
     ;;
 test)
     need g++ command -v c++
@@ -42,6 +52,9 @@ test)
     need python3-gpyfft /usr/bin/python3 -c 'import gpyfft'
     need python3-parameterized /usr/bin/python3 -c 'import parameterized'
     need python3-venv /usr/bin/python3 -c 'import ensurepip'
+    need pkgconf command -v pkg-config
+    need cmake command -v cmake
+    need jq command -v jq
     need clang command -v clang
     need oclgrind command -v oclgrind
     need locales test -f /usr/share/i18n/locales/de_DE

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: package-windows.sh BUILD FOLDER
+# Usage: windows.sh BUILD FOLDER
 # Lays out the Windows build in FOLDER, with the DLLs that have the vendors' names and all import libraries.
 set -euo pipefail
 build=$1 folder=$2
@@ -8,6 +8,7 @@ mkdir -p "$folder"/{bin,lib,include/morphofft}
 cp "$build"/morphofft.{dll,exe} "$folder/bin"
 cp include/*.h "$folder/include"
 cp -r include/morphofft/apple "$folder/include/morphofft"
+packaging/documents.sh x86_64-pc-windows-gnu "$folder/doc"
 cd "$folder"
 
 # Rust's own linker writes import libraries in Microsoft's format, which MinGW reads too.
