@@ -8,6 +8,9 @@ typedef unsigned long long ulong;
 #define __asm__ asm
 #define as_float __uint_as_float
 #define as_uint __float_as_uint
+#define mul_hi __umul64hi
+#define get_global_id(dimension) ((ulong)blockIdx.x * blockDim.x + threadIdx.x)
+#define __kernel extern "C" __global__
 
 #define HELPER static __device__ __forceinline__
 #define GLOBAL
@@ -19,6 +22,6 @@ typedef unsigned long long ulong;
 #define GROUP ((index_t)blockIdx.x)
 #define SYNC __syncthreads()
 #define SYNC_ALL __syncthreads()
-#define KERNEL(threads) extern "C" __global__ void
+#define KERNEL(threads) __kernel void
 
 HELPER real2 PAIR(real x, real y) { return real2{x, y}; }

@@ -1,4 +1,4 @@
-// OpenCL C's spelling of all that generated code needs beyond plain C. `real`, `real2` and `index_t` are defined
+// OpenCL C's spelling of all that generated code needs beyond plain C. `real` and `real2` are defined
 // before it. Under NVIDIA's driver, so is MORPHO_PTX, as ten times the compute capability.
 
 #define HELPER static inline

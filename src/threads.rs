@@ -32,30 +32,12 @@ pub fn map<T: Sync, R: Send>(items: &[T], job: &(impl Fn(&T) -> R + Sync)) -> Ve
     results
 }
 
-/// The cores that get at least `least_share` each.
-fn shares(count: u64, least_share: u64) -> u64 {
-    match count / least_share.max(1) {
-        0 | 1 => 1,
-        wanted => wanted.min(thread::available_parallelism().map_or(1, |cores| cores.get() as u64)),
-    }
-}
-
-/// Gives `job` consecutive shares of an array's rows, each with the number of its first row.
-pub fn fill_shares<T: Send, E: Send>(
-    rows: &mut [T],
-    row_len: usize,
-    least_rows: u64,
-    job: &(impl Fn(u64, &mut [T]) -> Result<(), E> + Sync),
-) -> Result<(), E> {
-    let count = (rows.len() / row_len) as u64;
-    let each = count.div_ceil(shares(count, least_rows)).max(1) as usize;
-    let parts: Vec<_> = (0..).step_by(each).zip(rows.chunks_mut(each * row_len).map(Mutex::new)).collect();
-    map(&parts, &|(first, part)| job(*first, &mut part.lock())).into_iter().collect()
-}
-
 /// Maps consecutive shares of `0..count`, on as many cores as get at least `least_share` each.
 pub fn map_shares<R: Send>(count: u64, least_share: u64, job: &(impl Fn(Range<u64>) -> R + Sync)) -> Vec<R> {
-    let shares = shares(count, least_share);
+    let shares = match count / least_share.max(1) {
+        0 | 1 => 1,
+        wanted => wanted.min(thread::available_parallelism().map_or(1, |cores| cores.get() as u64)),
+    };
     let ranges: Vec<_> = (0..shares).map(|at| at * count / shares..(at + 1) * count / shares).collect();
     map(&ranges, &|range| job(range.clone()))
 }

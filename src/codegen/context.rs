@@ -1,6 +1,7 @@
 //! What all passes of a kernel share: its body, its parameters and its tables.
 
 use super::body::Body;
+use super::chirp::LongTable;
 use super::index::Index;
 use super::scalar::Complex;
 use super::tables::{Table, Tables};
@@ -16,6 +17,7 @@ pub enum Parameter {
     Output(usize),
     Scratch,
     Tables,
+    LongTable(usize),
     Counters,
     LoadData,
     StoreData,
@@ -67,9 +69,12 @@ impl<'a> Context<'a> {
     }
 
     fn table_element(&self, kind: &'static str, entries_per_value: u64, table: Table, at: Index) -> String {
-        let start = self.tables.borrow_mut().start_of(table) * entries_per_value;
-        let tables = self.parameter(Parameter::Tables, "GLOBAL const real2 *restrict", "tables");
-        self.element(kind, tables, &(at + start))
+        let mut tables = self.tables.borrow_mut();
+        let (parameter, name, start) = match tables.number_of(&table) {
+            Some(number) => (Parameter::LongTable(number), format!("long_table{number}"), LongTable::START),
+            None => (Parameter::Tables, "tables".into(), tables.start_of(table) * entries_per_value),
+        };
+        self.element(kind, self.parameter(parameter, "GLOBAL const real2 *restrict", &name), &(at + start))
     }
 
     pub fn look_up(&self, table: Table, at: Index) -> Complex<'a> {

@@ -5,8 +5,10 @@ mod banks;
 mod body;
 mod butterfly;
 mod callbacks;
+mod chirp;
 mod columns;
 mod context;
+mod dialect;
 mod index;
 mod lines;
 mod middle;
@@ -25,6 +27,7 @@ mod twiddles;
 mod vectors;
 mod workshop;
 
+pub use chirp::LongTable;
 pub use context::Parameter;
 pub use source::KERNEL_NAME;
 
@@ -60,8 +63,13 @@ pub struct Kernel {
 
 impl Kernel {
     /// The contents of the [`Parameter::Tables`] buffer.
-    pub fn table_bytes(&self) -> crate::Result<Vec<u8>> {
+    pub fn table_bytes(&self) -> Vec<u8> {
         self.tables.bytes()
+    }
+
+    /// The tables that [`Parameter::LongTable`] numbers.
+    pub fn long_tables(&self) -> &[LongTable] {
+        &self.tables.long
     }
 }
 

@@ -1,6 +1,7 @@
 //! Puts a kernel's body between the fixed code that it needs and its callers' callbacks.
 
 use super::context::{Context, Parameter};
+use super::dialect::spelling;
 use super::{callbacks, schedule};
 use crate::limits::Dialect;
 use crate::problem::Precision;
@@ -9,8 +10,6 @@ use std::fmt::Write;
 
 pub const KERNEL_NAME: &str = "morpho_fft";
 
-const OPENCL: &str = include_str!("../../kernels/opencl.cl");
-const CUDA: &str = include_str!("../../kernels/cuda.cu");
 const CLUSTERS: &str = include_str!("../../kernels/clusters.cl");
 const HINTS: &str = include_str!("../../kernels/hints.cl");
 const FORMATS: &str = include_str!("../../kernels/formats.cl");
@@ -24,15 +23,11 @@ fn prelude(Context { problem, launch, .. }: &Context, dialect: Dialect) -> Strin
         Precision::Single => ("float", "f32", 'f'),
         Precision::Double => ("double", "f64", 'd'),
     };
-    let (extension, spelling) = match (dialect, problem.precision) {
-        (Dialect::Cuda, _) => ("", CUDA),
-        (_, Precision::Single) => ("", OPENCL),
-        (_, Precision::Double) => ("#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n", OPENCL),
-    };
+    let spelling = spelling(problem.precision, dialect);
     let index = if launch.wide { "ulong" } else { "uint" };
     let mut source = format!(
-        "{extension}#define real {real}\n#define real2 {real}2\n#define index_t {index}\n\
-         #define PTX_TYPE \"{ptx_type}\"\n#define PTX_REGISTER \"{ptx_register}\"\n{spelling}\n{HINTS}\n"
+        "{spelling}#define index_t {index}\n\
+         #define PTX_TYPE \"{ptx_type}\"\n#define PTX_REGISTER \"{ptx_register}\"\n{HINTS}\n"
     );
     if let lanes @ 2.. = launch.passes[0].lanes {
         _ = writeln!(source, "#define lanes {real}{lanes}\n{LANES}");
@@ -53,7 +48,7 @@ fn embed_tables(context: &Context) -> Option<String> {
 
     let at = parameters.iter().position(|(parameter, _)| *parameter == Parameter::Tables)?;
     (tables.byte_count() <= MOST_EMBEDDED_BYTES).then_some(())?;
-    let bytes = tables.bytes().ok()?;
+    let bytes = tables.bytes();
     parameters.remove(at);
     let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| u32::from_ne_bytes(word).to_string()).collect();
     let definition = format!(".global .align 128 .b32 morpho_tables[{}] = {{{}}};", words.len(), words.join(","));

@@ -52,8 +52,19 @@ pub trait Backend: Send + Sync {
     fn kernel(&self, source: &Source) -> Result<Self::Kernel>;
     /// The most work-items that a group of this kernel can have.
     fn group_size_limit(&self, kernel: &Self::Kernel) -> Result<u32>;
+    /// Work-groups and their size, for a kernel that works in any and skips the work-items beyond `items`.
+    fn grid(&self, kernel: &Self::Kernel, items: u64) -> Result<(u64, u32)> {
+        let threads = self.group_size_limit(kernel)?.min(256);
+        Ok((items.div_ceil(threads.into()), threads))
+    }
     /// A buffer that kernels only read. It is filled on return, and no caller's queue is touched.
     fn constant(&self, contents: &[u8]) -> Result<Self::Buffer>;
+    /// Like [`Self::constant`], but only the first of its `bytes` come from the host. A kernel then gets the buffer as
+    /// its one argument, and writes the rest with at least `items` work-items.
+    ///
+    /// # Safety
+    /// The first bytes must fit the buffer, and the kernel must stay inside it.
+    unsafe fn computed(&self, bytes: u64, first: &[u8], kernel: &mut Self::Kernel, items: u64) -> Result<Self::Buffer>;
     fn memory(buffer: &Self::Buffer) -> Memory;
 }
 

@@ -1,5 +1,6 @@
 //! A plan's kernels and tables on a device, and their arguments.
 
+use super::long_tables::LongTables;
 use crate::codegen::{self, KERNEL_NAME, Parameter};
 use crate::device::{Arguments, Backend, Memory, Scalar, Source};
 use crate::pass::{Launch, Order};
@@ -15,6 +16,7 @@ pub struct Compiled<D: Backend> {
     /// A work-group size that every kernel allows, if some launch asks for more than its own does.
     pub exceeded_group_size: Option<u32>,
     steps: Mutex<Vec<Step<D>>>,
+    _long_tables: LongTables<D>,
 }
 
 /// One launch.
@@ -43,7 +45,8 @@ pub struct Operands {
 
 impl<D: Backend> Compiled<D> {
     pub fn new(device: &D, plan: Plan) -> Result<Self> {
-        let step = |launch: &Launch| Step::new(device, plan.problem(), launch);
+        let long_tables = LongTables::new(plan.problem().precision);
+        let step = |launch: &Launch| Step::new(device, plan.problem(), launch, &long_tables);
         let steps = match device.builds_in_parallel() {
             true => threads::map(plan.launches(), &step),
             false => plan.launches().iter().map(step).collect(),
@@ -52,10 +55,11 @@ impl<D: Backend> Compiled<D> {
         let too_wide = steps.iter().filter(|step| step.grid.1 > step.group_size_limit);
         Ok(Self {
             plan,
-            table_bytes: steps.iter().map(|step| step.table_bytes).sum(),
+            table_bytes: steps.iter().map(|step| step.table_bytes).sum::<u64>() + long_tables.bytes(),
             filter_order: steps.iter().find_map(|step| step.filter_order.clone()),
             exceeded_group_size: too_wide.map(|step| step.group_size_limit).min(),
             steps: Mutex::new(steps),
+            _long_tables: long_tables,
         })
     }
 
@@ -73,20 +77,30 @@ impl<D: Backend> Compiled<D> {
 }
 
 impl<D: Backend> Step<D> {
-    fn new(device: &D, problem: &Problem, launch: &Launch) -> Result<Self> {
+    fn new(device: &D, problem: &Problem, launch: &Launch, long_tables: &LongTables<D>) -> Result<Self> {
         let code = codegen::kernel(problem, launch, device.dialect());
         let source =
             Source { text: &code.source, name: KERNEL_NAME, registers: launch.registers, tile_bytes: code.tile_bytes };
-        let tables_at = code.parameters.iter().position(|parameter| matches!(parameter, Parameter::Tables));
-        let (kernel, contents) = match tables_at {
-            Some(_) => threads::join(|| device.kernel(&source), || code.table_bytes()),
-            None => (device.kernel(&source), Ok(Vec::new())),
+        let make_tables = || -> Result<_> {
+            let contents = code.table_bytes();
+            let short = (!contents.is_empty()).then(|| device.constant(&contents)).transpose()?;
+            let long = code.long_tables().iter().map(|table| long_tables.get(device, table));
+            Ok((long.collect::<Result<Vec<_>>>()?, short, contents.len() as u64))
         };
-        let (mut kernel, contents) = (kernel?, contents?);
-        let tables = (!contents.is_empty()).then(|| device.constant(&contents)).transpose()?;
-        if let Some(index) = tables_at {
-            // SAFETY: the step keeps the buffer for as long as the kernel.
-            unsafe { kernel.set_buffer(index, tables.as_ref().map_or(std::ptr::null_mut(), D::memory)) }?;
+        let has_tables = code.parameters.contains(&Parameter::Tables) || !code.long_tables().is_empty();
+        let (kernel, tables) = match has_tables && device.builds_in_parallel() {
+            true => threads::join(|| device.kernel(&source), make_tables),
+            false => (device.kernel(&source), make_tables()),
+        };
+        let (mut kernel, (long, tables, table_bytes)) = (kernel?, tables?);
+        for (index, parameter) in code.parameters.iter().enumerate() {
+            let memory = match (parameter, &tables) {
+                (Parameter::Tables, Some(tables)) => D::memory(tables),
+                (Parameter::LongTable(number), _) => D::memory(&long[*number]),
+                _ => continue,
+            };
+            // SAFETY: the buffers are kept for as long as the kernel.
+            unsafe { kernel.set_buffer(index, memory) }?;
         }
         Ok(Self {
             group_size_limit: device.group_size_limit(&kernel)?,
@@ -95,7 +109,7 @@ impl<D: Backend> Step<D> {
             filter_order: code.filter_order.clone(),
             grid: code.grid,
             _tables: tables,
-            table_bytes: contents.len() as u64,
+            table_bytes,
         })
     }
 
@@ -122,7 +136,7 @@ impl<D: Backend> Step<D> {
                 Parameter::LoadData => set_buffer(operands.callback_data[0]),
                 Parameter::StoreData => set_buffer(operands.callback_data[1]),
                 Parameter::Pointwise => set_buffer(operands.pointwise),
-                Parameter::Tables => Ok(()),
+                Parameter::Tables | Parameter::LongTable(_) => Ok(()),
                 Parameter::Factors => kernel.set_scalar(index, factors),
                 Parameter::Origin(callback) => {
                     kernel.set_scalar(index, Scalar::Bits32(operands.callback_origins[callback] as u32))

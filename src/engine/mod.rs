@@ -5,6 +5,7 @@ mod baker;
 mod compiled;
 mod cuda;
 mod host;
+mod long_tables;
 mod opencl;
 mod recipes;
 mod variants;

@@ -2,6 +2,7 @@
 
 use super::api::output;
 use super::context::Context;
+use super::stream::Stream;
 use crate::Result;
 use std::sync::Arc;
 
@@ -22,15 +23,18 @@ impl Buffer {
         Ok(Self { pointer, context: context.clone() })
     }
 
-    pub(super) fn copied(context: &Arc<Context>, contents: &[u8]) -> Result<Self> {
-        let buffer = Self::uninitialised(context, contents.len() as u64)?;
-        // SAFETY: the copy fits the buffer, and has ended before the slice is given back.
-        context.manage(|driver| unsafe {
-            let stream = output(|stream| driver.cuStreamCreate(stream, NON_BLOCKING))?;
-            let copied = driver.cuMemcpyHtoDAsync_v2(buffer.pointer, contents.as_ptr(), contents.len(), stream);
-            copied.and(driver.cuStreamSynchronize(stream)).and(driver.cuStreamDestroy_v2(stream))
-        })?;
-        Ok(buffer)
+    /// Writes the start of the buffer, and then waits for that and for whatever `next` queues behind it.
+    ///
+    /// # Safety
+    /// The bytes must fit the buffer.
+    pub(super) unsafe fn fill(&self, first: &[u8], next: impl FnOnce(Stream) -> Result<()>) -> Result<()> {
+        // SAFETY: the copy has ended before the slice is given back.
+        self.context.manage(|driver| unsafe {
+            let handle = output(|stream| driver.cuStreamCreate(stream, NON_BLOCKING))?;
+            let copied = driver.cuMemcpyHtoDAsync_v2(self.pointer, first.as_ptr(), first.len(), handle);
+            let queued = copied.and_then(|()| next(Stream { driver: self.context.driver, handle }));
+            queued.and(driver.cuStreamSynchronize(handle)).and(driver.cuStreamDestroy_v2(handle))
+        })
     }
 
     /// The device pointer.

@@ -14,7 +14,7 @@ pub use stream::Stream;
 pub use {super::nvidia::Capability, nvrtc::Compiler};
 
 use super::programs::Programs;
-use super::{Backend, DiskCache, Memory, Source, cache_key, nvidia};
+use super::{Arguments, Backend, DiskCache, Memory, Source, cache_key, nvidia};
 use crate::limits::Dialect;
 use crate::{Limits, Result};
 use api::{Handle, output};
@@ -147,7 +147,18 @@ impl Backend for Device {
     }
 
     fn constant(&self, contents: &[u8]) -> Result<Buffer> {
-        Buffer::copied(&self.context, contents)
+        let buffer = self.allocate(contents.len() as u64)?;
+        // SAFETY: the buffer has just that size.
+        unsafe { buffer.fill(contents, |_| Ok(())) }.map(|()| buffer)
+    }
+
+    unsafe fn computed(&self, bytes: u64, first: &[u8], kernel: &mut Kernel, items: u64) -> Result<Buffer> {
+        let (buffer, grid) = (self.allocate(bytes)?, self.grid(kernel, items)?);
+        // SAFETY: the buffer is live, and the caller vouches for the rest.
+        unsafe {
+            kernel.set_buffer(0, Self::memory(&buffer))?;
+            buffer.fill(first, |stream| kernel.launch(stream, grid)).map(|()| buffer)
+        }
     }
 
     fn memory(buffer: &Buffer) -> Memory {

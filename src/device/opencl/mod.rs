@@ -22,7 +22,7 @@ pub use queue::{Event, OwnedQueue, Progress, Queue};
 pub use watch::{ended_buffers, watch};
 
 use super::programs::Programs;
-use super::{Backend, DiskCache, Memory, Source, c_string, cache_key};
+use super::{Arguments, Backend, DiskCache, Memory, Source, c_string, cache_key};
 use crate::limits::Dialect;
 use crate::{Limits, Result};
 use blake3::Hash;
@@ -155,7 +155,28 @@ impl Backend for Device {
         Buffer::constant(&self.context, contents)
     }
 
+    unsafe fn computed(&self, bytes: u64, first: &[u8], kernel: &mut Kernel, items: u64) -> Result<Buffer> {
+        let (buffer, owner) = (Buffer::uninitialised(&self.context, bytes)?, self.queue()?);
+        // SAFETY: its owner outlives it.
+        let queue = unsafe { Queue::borrow(owner.get()) };
+        queue.send(&buffer, first)?;
+        // SAFETY: the buffer is live, and the caller vouches for the kernel.
+        let written = unsafe {
+            kernel.set_buffer(0, buffer.get())?;
+            kernel.launch(queue, self.grid(kernel, items)?, &[], true)?
+        };
+        // Unlike the end of a queue, an event tells of a command that failed.
+        written.iter().try_for_each(Event::wait).map(|()| buffer)
+    }
+
     fn memory(buffer: &Buffer) -> Memory {
         buffer.get()
     }
+}
+
+#[cfg(test)]
+pub fn test_device(cache_folder: Option<PathBuf>) -> Device {
+    let id = best_device().unwrap().device.id();
+    // SAFETY: the device is a listed one, and the context is made from it.
+    unsafe { Device::new(Context::on(id).unwrap().get(), id, cache_folder) }.unwrap()
 }

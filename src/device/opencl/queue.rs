@@ -99,6 +99,12 @@ impl Queue {
         call!(clEnqueueReadBuffer(self.0, buffer.get(), CL_BLOCKING, 0, bytes, place, 0, null(), null_mut()))
     }
 
+    /// Waits for the queue, and writes the start of a buffer.
+    pub(super) fn send(self, buffer: &Buffer, bytes: &[u8]) -> Result<()> {
+        let (count, place) = (bytes.len(), bytes.as_ptr().cast());
+        call!(clEnqueueWriteBuffer(self.0, buffer.get(), CL_BLOCKING, 0, count, place, 0, null(), null_mut()))
+    }
+
     pub fn retain(self) -> Result<OwnedQueue> {
         call!(clRetainCommandQueue(self.0)).map(|()| OwnedQueue(self.0))
     }

@@ -2,7 +2,7 @@
 
 use crate::Layout::{Interleaved, Real};
 use crate::Precision::{Double, Single};
-use crate::codegen::{self, KERNEL_NAME};
+use crate::codegen::{self, KERNEL_NAME, LongTable};
 use crate::device::Source;
 use crate::device::cuda::{Capability, Compiler};
 use crate::limits::Dialect;
@@ -50,6 +50,15 @@ fn every_kind_of_kernel_compiles_for_old_and_new_gpus() {
     let forms: [fn(&Launch) -> bool; 4] =
         [|it| it.fusion.is_some(), |it| it.wide, |it| it.passes[0].cluster > 1, |it| it.passes[0].lookahead > 0];
     assert_eq!(forms.map(|form| launches.iter().any(form)), [true; 4]);
+}
+
+#[test]
+fn the_kernel_of_long_tables_compiles() {
+    let (compiler, wanted) = (Compiler::find(Capability(9, 0), DRIVER_MAJOR).unwrap(), LongTable::KERNEL_NAME);
+    for text in [Single, Double].map(|precision| LongTable::kernel_source(precision, Dialect::Cuda)) {
+        let image = compiler.compile(&Source { text: &text, ..Source::default() }).unwrap();
+        assert!(image.split(|&byte| byte == 0).any(|name| name == wanted.as_bytes()));
+    }
 }
 
 #[test]
