@@ -13,8 +13,22 @@ struct plan {
 static struct job *job_of(clfftPlanHandle handle) { return &((struct plan *)handle)->job; }
 
 size_t side_bytes(const struct job *job, const struct side *side) {
-    return job->batch * side->strides[job->rank] * (side->real ? 1 : 2) * (job->is_double ? 8 : 4);
+    size_t elements = job->batch * side->strides[job->rank];
+    for (int axis = 0; axis < job->rank; axis++) {
+        bool halved = axis == 0 && !side->real && (job->input.real || job->output.real);
+        size_t reach = (halved ? job->lengths[0] / 2 + 1 : job->lengths[axis]) * side->strides[axis];
+        if (reach > elements) elements = reach;
+    }
+    return elements * (side->real ? 1 : 2) * (job->is_double ? 8 : job->is_half ? 2 : 4);
 }
+
+static bool overlaps(const struct job *job) {
+    const size_t *strides = job->input.strides, last = job->rank - 1, distance = strides[job->rank];
+    size_t stored = last == 0 && job->output.real && !job->input.real ? job->lengths[0] / 2 + 1 : job->lengths[last];
+    return distance < stored * strides[last] && distance * job->batch > strides[last];
+}
+
+static bool is_planar(clfftLayout layout) { return layout == CLFFT_COMPLEX_PLANAR || layout == CLFFT_HERMITIAN_PLANAR; }
 
 clfftStatus clfftSetup(const clfftSetupData *data) { return CLFFT_SUCCESS; }
 
@@ -51,9 +65,24 @@ clfftStatus clfftSetPlanPrecision(clfftPlanHandle handle, clfftPrecision precisi
 }
 
 clfftStatus clfftSetLayout(clfftPlanHandle handle, clfftLayout input, clfftLayout output) {
+    if (is_planar(input) || is_planar(output)) return CLFFT_NOTIMPLEMENTED;
     job_of(handle)->input.real = input == CLFFT_REAL;
     job_of(handle)->output.real = output == CLFFT_REAL;
     return CLFFT_SUCCESS;
+}
+
+clfftStatus morphofftSetTrigonometric(clfftPlanHandle handle, size_t count, const morphofftKind *kinds) {
+    for (size_t axis = 1; axis < count; axis++)
+        if (kinds[axis] != kinds[0]) return CLFFT_NOTIMPLEMENTED;
+    struct job *job = job_of(handle);
+    job->trigonometric = kinds[0];
+    job->input.real = job->output.real = true;
+    return CLFFT_SUCCESS;
+}
+
+clfftStatus morphofftSetFormats(clfftPlanHandle handle, morphofftFormat input, morphofftFormat output) {
+    job_of(handle)->is_half = true;
+    return input == MORPHOFFT_HALF && output == MORPHOFFT_HALF ? CLFFT_SUCCESS : CLFFT_NOTIMPLEMENTED;
 }
 
 clfftStatus clfftSetResultLocation(clfftPlanHandle handle, clfftResultLocation location) {
@@ -105,6 +134,8 @@ clfftStatus clfftEnqueueTransform(clfftPlanHandle handle, clfftDirection directi
                                   cl_mem *input, cl_mem *output, cl_mem scratch) {
     struct plan *plan = (struct plan *)handle;
     if (!plan->peer) {
+        /* Peers take the batch as one more axis of an array, and overlapping transforms are none. */
+        if (overlaps(&plan->job)) return CLFFT_NOTIMPLEMENTED;
         plan->job.backward = direction == CLFFT_BACKWARD;
         plan->peer = peer_create(&plan->job, queues[0]);
         if (!plan->peer) return CLFFT_NOTIMPLEMENTED;

@@ -1,8 +1,8 @@
-/* What a peer supplies so that adapter.c can give it the part of clFFT's interface that `morphofft bench` calls. */
+/* What a peer supplies so that adapter.c can give it the part of clFFT.h and morphofft.h that `morphofft bench` calls. */
 #ifndef ADAPTER_H
 #define ADAPTER_H
 
-#include <clFFT.h>
+#include <morphofft.h>
 #include <stdbool.h>
 
 /* One side of a transform. Strides count its own elements; the one after the last axis is the batch's. */
@@ -18,6 +18,8 @@ struct job {
     size_t lengths[3];
     size_t batch;
     bool is_double;
+    bool is_half;
+    morphofftKind trigonometric; /* along every axis, or 0 for a Fourier transform */
     bool in_place;
     bool backward;
     struct side input;

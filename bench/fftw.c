@@ -34,6 +34,12 @@ static void *plan_on(const struct job *job, void *input, void *output) {
     fftw_iodim64 axes[3], batch = {job->batch, job->input.strides[rank], job->output.strides[rank]};
     for (int axis = 0; axis < rank; axis++)
         axes[rank - 1 - axis] = (fftw_iodim64){job->lengths[axis], job->input.strides[axis], job->output.strides[axis]};
+    if (job->trigonometric) {
+        static const fftw_r2r_kind KINDS[] = {FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11,
+                                              FFTW_RODFT00, FFTW_RODFT10, FFTW_RODFT01, FFTW_RODFT11};
+        const fftw_r2r_kind kind = KINDS[job->trigonometric - MORPHOFFT_DCT1], kinds[] = {kind, kind, kind};
+        return FFTW_PLAN(job, plan_guru64_r2r, rank, axes, 1, &batch, input, output, kinds, FFTW_MEASURE);
+    }
     if (job->input.real) return FFTW_PLAN(job, plan_guru64_dft_r2c, rank, axes, 1, &batch, input, output, FFTW_MEASURE);
     if (job->output.real) return FFTW_PLAN(job, plan_guru64_dft_c2r, rank, axes, 1, &batch, input, output, FFTW_MEASURE);
     int sign = job->backward ? FFTW_BACKWARD : FFTW_FORWARD;
@@ -42,7 +48,7 @@ static void *plan_on(const struct job *job, void *input, void *output) {
 
 struct peer_plan *peer_create(const struct job *job, cl_command_queue queue) {
     cl_uint cores = host_cores(queue);
-    if (!cores || !fftw_init_threads() || !fftwf_init_threads()) return NULL;
+    if (!cores || job->is_half || !fftw_init_threads() || !fftwf_init_threads()) return NULL;
     FFTW(job, plan_with_nthreads, cores);
     /* Measuring overwrites the arrays, so it gets its own. */
     void *input = fftw_malloc(side_bytes(job, &job->input)), *output = fftw_malloc(side_bytes(job, &job->output));
@@ -68,7 +74,9 @@ static void CL_CALLBACK execute(void *arguments) {
     const struct run *run = arguments;
     const struct job *job = run->plan.job;
     void *output = job->in_place ? run->input : run->output;
-    if (job->input.real)
+    if (job->trigonometric)
+        FFTW(job, execute_r2r, run->plan.fftw, run->input, output);
+    else if (job->input.real)
         FFTW(job, execute_dft_r2c, run->plan.fftw, run->input, output);
     else if (job->output.real)
         FFTW(job, execute_dft_c2r, run->plan.fftw, run->input, output);

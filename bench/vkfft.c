@@ -20,37 +20,65 @@ void peer_version(cl_uint version[3]) {
     version[2] = VkFFTGetVersion() % 100;
 }
 
-/* VkFFT works in its `buffer`, which is always complex. Out of place, the other side is its
+static bool is_c2r(const struct job *job) { return job->output.real && !job->input.real; }
+
+/* VkFFT's first axis has no gaps, so a batch that lies innermost becomes a first axis that is not transformed. */
+static bool set_shape(VkFFTConfiguration *settings, const struct job *job, const struct side *worked_in,
+                      const struct side *other) {
+    int rank = job->rank;
+    if (worked_in->strides[0] == 1 && other->strides[0] == 1) {
+        settings->FFTdim = rank;
+        settings->numberBatches = job->batch;
+        for (int axis = 0; axis < rank; axis++) {
+            settings->size[axis] = job->lengths[axis];
+            settings->bufferStride[axis] = worked_in->strides[axis + 1];
+            if (!job->in_place) settings->inputBufferStride[axis] = other->strides[axis + 1];
+        }
+        return true;
+    }
+    settings->FFTdim = rank + 1;
+    settings->size[0] = job->batch;
+    settings->omitDimension[0] = 1;
+    for (int axis = 0; axis < rank; axis++) {
+        settings->size[axis + 1] = job->lengths[axis];
+        settings->bufferStride[axis] = worked_in->strides[axis];
+        settings->inputBufferStride[axis] = other->strides[axis];
+    }
+    return worked_in->strides[rank] == 1 && other->strides[rank] == 1 && !settings->performR2C;
+}
+
+/* VkFFT works in its `buffer`, which holds the complex side. Out of place, the other side is its
  * `inputBuffer`, even where that is the real result of a backward transform. */
 struct peer_plan *peer_create(const struct job *job, cl_command_queue queue) {
     struct peer_plan *plan = calloc(1, sizeof *plan);
     if (!plan) return NULL;
-    const struct side *worked_in = job->output.real ? &job->input : &job->output;
-    const struct side *other = job->output.real ? &job->output : &job->input;
+    const struct side *worked_in = is_c2r(job) ? &job->input : &job->output;
+    const struct side *other = is_c2r(job) ? &job->output : &job->input;
+    int kind = job->trigonometric;
     plan->job = job;
     plan->context = job->context;
     plan->buffer_bytes = side_bytes(job, worked_in);
     plan->input_buffer_bytes = side_bytes(job, other);
 
     VkFFTConfiguration settings = {
-        .FFTdim = job->rank,
-        .numberBatches = job->batch,
         .doublePrecision = job->is_double,
-        .performR2C = other->real,
+        .halfPrecision = job->is_half,
+        .performR2C = other->real && !kind,
+        .performDCT = kind <= MORPHOFFT_DCT4 ? kind : 0,
+        .performDST = kind > MORPHOFFT_DCT4 ? kind - MORPHOFFT_DCT4 : 0,
         .makeForwardPlanOnly = !job->backward,
         .makeInversePlanOnly = job->backward,
         .context = &plan->context,
         .device = &plan->device,
         .bufferSize = &plan->buffer_bytes,
     };
-    for (int axis = 0; axis < job->rank; axis++) settings.size[axis] = job->lengths[axis];
     if (!job->in_place) {
         settings.isInputFormatted = 1;
-        settings.inverseReturnToInputBuffer = job->output.real;
+        settings.inverseReturnToInputBuffer = is_c2r(job);
         settings.inputBufferSize = &plan->input_buffer_bytes;
-        for (int axis = 0; axis < job->rank; axis++) settings.inputBufferStride[axis] = other->strides[axis + 1];
     }
-    if (clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof plan->device, &plan->device, NULL) != CL_SUCCESS ||
+    if (!set_shape(&settings, job, worked_in, other) ||
+        clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof plan->device, &plan->device, NULL) != CL_SUCCESS ||
         initializeVkFFT(&plan->application, settings) != VKFFT_SUCCESS) {
         free(plan);
         return NULL;
@@ -59,8 +87,8 @@ struct peer_plan *peer_create(const struct job *job, cl_command_queue queue) {
 }
 
 bool peer_enqueue(struct peer_plan *plan, cl_command_queue queue, cl_mem input, cl_mem output) {
-    plan->buffer = plan->job->output.real ? input : output;
-    plan->input_buffer = plan->job->output.real ? output : input;
+    plan->buffer = is_c2r(plan->job) ? input : output;
+    plan->input_buffer = is_c2r(plan->job) ? output : input;
     VkFFTLaunchParams launch = {.commandQueue = &queue, .buffer = &plan->buffer};
     if (!plan->job->in_place) launch.inputBuffer = &plan->input_buffer;
     return VkFFTAppend(&plan->application, plan->job->backward ? 1 : -1, &launch) == VKFFT_SUCCESS;

@@ -151,7 +151,7 @@ fn commands_that_need_the_installed_libraries_say_so() {
 fn bench_refuses_what_it_cannot_time() {
     fails("bench c2c:f32:8 --against /no/such/library.so", &["cannot load /no/such/library.so"]);
     fails("bench c2c:f32:8 --against libm.so.6", &["neither clFFT's nor cuFFT's interface"]);
-    fails("bench c2c:f32:8:planar", &["cannot be timed"]);
+    fails("bench c2c:f32:8:own-scratch", &["cannot be timed"]);
     fails("bench c2c:f32:1099511627776", &["exceeds the device's largest buffer"]);
 }
 

@@ -1,9 +1,9 @@
 //! Compares two results on the device, since reading them back would take longer than timing them.
 #![allow(unsafe_code)]
 
-use crate::measure::Workload;
 use crate::session::{Buffer, DeviceKind, Session};
 use crate::verify::accuracy::epsilon;
+use crate::workload::Workload;
 use anyhow::{Result, anyhow};
 use morphofft::{End, Precision};
 use opencl3::kernel::{ExecuteKernel, Kernel};

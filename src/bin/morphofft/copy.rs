@@ -1,10 +1,11 @@
 //! The floor for any transform: a kernel that reads the input once and writes it once.
 #![allow(unsafe_code)]
 
-use crate::measure::{Arena, GRAIN, OpenClArena, Pace, Workload};
+use crate::arena::{Arena, OpenClArena};
+use crate::measure::Pace;
 use crate::session::Session;
+use crate::workload::{GRAIN, Workload};
 use anyhow::{Context, Result, anyhow, ensure};
-use morphofft::End;
 use opencl3::kernel::Kernel;
 use opencl3::memory::ClMem;
 use opencl3::program::Program;
@@ -65,22 +66,17 @@ impl<'a> CopyKernel<'a> {
         Ok(Self { arena, launcher })
     }
 
-    /// Times the copy of a workload's input, which is the start of `signal`, and checks it.
-    pub fn checked_seconds(&self, workload: &Workload, signal: &[u8], staging: &mut [u8]) -> Result<f64> {
-        let seconds = self.seconds(workload, Pace::CAREFUL)?;
-        let copied = &mut staging[..copied_bytes(workload)];
-        self.arena.read(End::Output, copied)?;
-        ensure!(signal.starts_with(copied), "the device does not copy correctly");
+    /// Times the copy of as many bytes as a workload moves, and checks that its end equals that of `signal`.
+    pub fn checked_seconds(&self, workload: &Workload, signal: &[u8], pace: Pace) -> Result<f64> {
+        let (seconds, start, mut last) = (self.seconds(workload, pace)?, workload.moved_bytes() - GRAIN, [0; GRAIN]);
+        self.arena.session.read(&self.arena.output, start, &mut last)?;
+        ensure!(signal[start..].starts_with(&last), "the device does not copy correctly");
         Ok(seconds)
     }
 
     pub fn seconds(&self, workload: &Workload, pace: Pace) -> Result<f64> {
-        let launch = || self.launcher.launch(copied_bytes(workload) / ITEM_BYTES);
+        let items = workload.moved_bytes() / ITEM_BYTES;
         self.arena.reset(workload)?;
-        pace.seconds_per_call(&launch, &|| self.arena.finish())
+        pace.seconds_per_call(&|| self.launcher.launch(items), &|| self.arena.finish())
     }
-}
-
-fn copied_bytes(workload: &Workload) -> usize {
-    workload.bytes(End::Input).next_multiple_of(GRAIN)
 }

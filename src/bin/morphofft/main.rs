@@ -1,11 +1,13 @@
 //! The `morphofft` tool: lists devices, starts programs on the library, and explains, checks, times and tunes transforms.
 
+mod arena;
 mod case;
 mod commands;
 mod compare;
 mod copy;
 mod draw;
 mod installed;
+mod json;
 mod measure;
 #[cfg(unix)]
 mod preloaded;
@@ -16,6 +18,7 @@ mod strides;
 mod tests;
 mod verify;
 mod workers;
+mod workload;
 
 use clap::Parser;
 use commands::{bench, check, demo, devices, explain, stress, tune};

@@ -2,9 +2,10 @@
 
 use crate::case::{Case, Flag, Kind};
 use crate::draw;
-use crate::measure::Workload;
 use crate::session::DeviceKind;
+use crate::workload::Workload;
 use anyhow::Result;
+use fastrand::Rng;
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -31,25 +32,40 @@ pub struct Selection {
 }
 
 impl Selection {
+    /// Plain ones, as `tune` needs them.
     pub fn workloads(&self, device: DeviceKind) -> Result<Vec<Workload>> {
-        self.workloads_with(device, draw::listed(device))
+        self.cases(device, draw::listed(device)).iter().map(Workload::plain).collect()
     }
 
-    /// With another built-in list.
-    pub fn workloads_with(&self, device: DeviceKind, listed: impl IntoIterator<Item = Case>) -> Result<Vec<Workload>> {
+    pub fn names_cases(&self) -> bool {
+        !self.cases.is_empty()
+    }
+
+    /// `listed` is the built-in list.
+    pub fn cases(&self, device: DeviceKind, listed: impl IntoIterator<Item = Case>) -> Vec<Case> {
+        self.choose(listed, |rng, _| draw::to_time(rng, device))
+    }
+
+    pub fn corners(&self, device: DeviceKind) -> Vec<Case> {
+        let mut rng = Rng::with_seed(self.seed);
+        let sweep = (0..draw::CORNERS).map(|index| draw::corner(&mut rng, index, device));
+        self.choose(sweep, |rng, index| draw::corner(rng, index, device))
+    }
+
+    fn choose(&self, listed: impl IntoIterator<Item = Case>, draw: impl Fn(&mut Rng, usize) -> Case) -> Vec<Case> {
         let mut cases = self.cases.clone();
         cases.extend(draw::convolutions().filter(|_| self.convolutions));
         if self.listed || (cases.is_empty() && self.random.is_none()) {
             cases.extend(listed);
         }
-        let mut rng = fastrand::Rng::with_seed(self.seed);
-        cases.extend((0..self.random.unwrap_or(0)).map(|_| draw::to_time(&mut rng, device)));
+        let mut rng = Rng::with_seed(self.seed);
+        cases.extend((0..self.random.unwrap_or(0)).map(|index| draw(&mut rng, index)));
         let flags = [self.in_place.then_some(Flag::InPlace), self.backward.then_some(Flag::Backward)];
         let adjust = |mut case: Case| {
             if self.backward && case.kind == Kind::RealToComplex {
                 case.kind = Kind::ComplexToReal;
             }
-            Workload::new(&case.with(flags.into_iter().flatten()))
+            case.with(flags.into_iter().flatten())
         };
         cases.into_iter().map(adjust).collect()
     }

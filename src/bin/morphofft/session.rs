@@ -171,10 +171,10 @@ impl Session {
         Ok(())
     }
 
-    /// Queues a copy between the starts of two buffers.
-    pub fn copy(&self, from: &Buffer, to: &Buffer, bytes: usize) -> Result<()> {
+    /// Queues a copy to the start of a buffer.
+    pub fn copy(&self, from: &Buffer, range: Range<usize>, to: &Buffer) -> Result<()> {
         // SAFETY: OpenCL checks the ranges.
-        unsafe { self.queue.enqueue_copy_buffer(from, &mut alias(to), 0, 0, bytes, &[]) }
+        unsafe { self.queue.enqueue_copy_buffer(from, &mut alias(to), range.start, 0, range.len(), &[]) }
             .context("copying a buffer")?;
         Ok(())
     }

@@ -5,6 +5,10 @@ use morphofft::{Axis, End, Problem};
 
 #[derive(Clone, Copy)]
 pub struct Arrangement {
+    /// A gap after each row, as in a part of a wider array.
+    pub pitched: bool,
+    /// Neighbours in memory belong to different transforms, as the columns of a matrix do.
+    pub batch_innermost: bool,
     /// Gaps between elements, rows and transforms, and an offset before the first.
     pub padded: bool,
     /// The axes and the batch in any order, and the batch perhaps as two loops.
@@ -60,6 +64,12 @@ fn place(lengths: &[u64], how: Arrangement, pinned: usize, rng: &mut Rng) -> Pla
     let mut order: Vec<_> = lengths.iter().copied().enumerate().collect();
     if how.shuffled {
         rng.shuffle(&mut order[pinned..]);
+    }
+    if how.batch_innermost {
+        order[pinned..].rotate_right(1);
+    }
+    if how.pitched {
+        order[0].1 = order[0].1.saturating_add(rng.u64(1..=16));
     }
     let mut gap = |most| if how.padded && rng.u8(..3) > 0 { rng.u64(1..=most) } else { 0 };
     let mut strides = vec![0; order.len()];

@@ -3,11 +3,9 @@
 
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
-use std::fmt::Display;
 use std::io::{BufRead, BufReader, Write};
 use std::num::NonZeroUsize;
 use std::process::{Child, Command, Stdio};
-use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::Duration;
@@ -19,21 +17,21 @@ pub type Verdict<T> = Result<T, String>;
 const MARK: &str = "verdict: ";
 
 /// The worker's side: answers each job on the standard input with a verdict.
-pub fn serve<J: FromStr, T: Serialize>(mut work: impl FnMut(J) -> Result<T>) -> Result<()> {
+pub fn serve<J: DeserializeOwned, T: Serialize>(mut work: impl FnMut(J) -> Result<T>) -> Result<()> {
     for line in std::io::stdin().lines() {
-        let job = line?.parse().ok().context("a job cannot be read")?;
+        let job = serde_json::from_str(&line?).context("a job cannot be read")?;
         let verdict: Verdict<T> = work(job).map_err(|error| format!("{error:#}"));
         println!("\n{MARK}{}", serde_json::to_string(&verdict)?);
     }
     Ok(())
 }
 
-struct Worker<T> {
+struct Process<T> {
     process: Child,
     verdicts: Receiver<Verdict<T>>,
 }
 
-impl<T: DeserializeOwned + Send + 'static> Worker<T> {
+impl<T: DeserializeOwned + Send + 'static> Process<T> {
     fn start(arguments: &[String], threads: usize) -> Result<Self> {
         let mut process = Command::new(std::env::current_exe()?)
             .args(arguments)
@@ -53,9 +51,9 @@ impl<T: DeserializeOwned + Send + 'static> Worker<T> {
         Ok(Self { process, verdicts })
     }
 
-    fn run(&mut self, job: &impl Display, timeout: Duration) -> Result<Verdict<T>> {
+    fn run(&mut self, job: &impl Serialize, timeout: Duration) -> Result<Verdict<T>> {
         // A worker that has died cannot be written to, and is reported below.
-        let _ = writeln!(self.process.stdin.as_ref().expect("the input is piped"), "{job}");
+        let _ = writeln!(self.process.stdin.as_ref().expect("the input is piped"), "{}", serde_json::to_string(job)?);
         Ok(match self.verdicts.recv_timeout(timeout) {
             Ok(verdict) => verdict,
             Err(RecvTimeoutError::Timeout) => Err(format!("no result after {timeout:?}")),
@@ -64,14 +62,35 @@ impl<T: DeserializeOwned + Send + 'static> Worker<T> {
     }
 }
 
-impl<T> Drop for Worker<T> {
+impl<T> Drop for Process<T> {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
     }
 }
 
-/// Calls `report` for every job, in the order in which they finish. `arguments` make a copy call [`serve`].
-pub fn distribute<'a, J: Display + Sync, T: DeserializeOwned + Send + 'static>(
+/// A copy of this program that takes one job at a time. `arguments` make it call [`serve`].
+pub struct Worker<'a, T> {
+    arguments: &'a [String],
+    threads: usize,
+    idle: Option<Process<T>>,
+}
+
+impl<'a, T: DeserializeOwned + Send + 'static> Worker<'a, T> {
+    pub fn new(arguments: &'a [String], threads: usize) -> Self {
+        Self { arguments, threads, idle: None }
+    }
+
+    pub fn run(&mut self, job: &impl Serialize, timeout: Duration) -> Result<Verdict<T>> {
+        let mut process = self.idle.take().map_or_else(|| Process::start(self.arguments, self.threads), Ok)?;
+        let verdict = process.run(job, timeout)?;
+        // A failure may have damaged the context, so the next job gets a new process.
+        self.idle = verdict.is_ok().then_some(process);
+        Ok(verdict)
+    }
+}
+
+/// Calls `report` for every job, in the order in which they finish.
+pub fn distribute<'a, J: Serialize + Sync, T: DeserializeOwned + Send + 'static>(
     jobs: &'a [J],
     processes: Option<NonZeroUsize>,
     arguments: &[String],
@@ -83,13 +102,9 @@ pub fn distribute<'a, J: Display + Sync, T: DeserializeOwned + Send + 'static>(
     let next = &AtomicUsize::new(0);
     let (sender, verdicts) = channel();
     let work = move || -> Result<()> {
-        let mut idle = None;
+        let mut worker = Worker::new(arguments, cores.get().div_ceil(processes));
         while let Some(job) = jobs.get(next.fetch_add(1, Ordering::Relaxed)) {
-            let mut worker = idle.map_or_else(|| Worker::start(arguments, cores.get().div_ceil(processes)), Ok)?;
-            let verdict = worker.run(job, timeout)?;
-            // A failure may have damaged the context, so the next job gets a new process.
-            idle = verdict.is_ok().then_some(worker);
-            if sender.send((job, verdict)).is_err() {
+            if sender.send((job, worker.run(job, timeout)?)).is_err() {
                 break;
             }
         }

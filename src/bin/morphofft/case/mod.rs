@@ -32,12 +32,22 @@ pub enum Flag {
     HalfOutput,
     BFloat16Input,
     BFloat16Output,
+    Pitched,
+    BatchInnermost,
     Padded,
     Shuffled,
     Overlapping,
     Scaled,
     OwnScratch,
     AvoidScratch,
+}
+
+impl Flag {
+    pub const PLANAR: [Self; 2] = [Self::PlanarInput, Self::PlanarOutput];
+    pub const CALLBACKS: [Self; 2] = [Self::LoadCallback, Self::StoreCallback];
+    pub const FORMATS: [Self; 4] = [Self::HalfInput, Self::HalfOutput, Self::BFloat16Input, Self::BFloat16Output];
+    /// The layouts that clFFT's strides and cuFFT's embeddings can both describe.
+    pub const STRIDED: [Self; 3] = [Self::Pitched, Self::BatchInnermost, Self::Overlapping];
 }
 
 /// What a convolution does with each bin.
@@ -75,7 +85,8 @@ const FORMATS: [(Flag, End, Format); 4] = [
     (Flag::BFloat16Output, End::Output, Format::BFloat16),
 ];
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct Case {
     pub kind: Kind,
     pub precision: Precision,
@@ -104,7 +115,17 @@ impl Case {
 
     /// Whether the vendors' interfaces can describe the data.
     pub fn has_classic_shape(&self) -> bool {
-        self.lengths.len() <= 3 && self.outer_loops.is_empty() && !self.has_windows()
+        let is_irregular = self.has(Flag::Padded) || self.has(Flag::Shuffled) || self.has_windows();
+        self.lengths.len() <= 3 && self.outer_loops.is_empty() && !is_irregular
+    }
+
+    /// Whether it has no flags but `inplace`, `backward` and these.
+    pub fn has_only(&self, others: &[Flag]) -> bool {
+        self.flags.iter().all(|flag| [Flag::InPlace, Flag::Backward].contains(flag) || others.contains(flag))
+    }
+
+    pub fn has_any(&self, flags: &[Flag]) -> bool {
+        flags.iter().any(|&flag| self.has(flag))
     }
 
     pub fn is_real(&self, end: End) -> bool {
@@ -116,7 +137,7 @@ impl Case {
         self.flags.contains(&flag)
     }
 
-    fn format(&self, end: End) -> Format {
+    pub fn format(&self, end: End) -> Format {
         let found = FORMATS.iter().find(|&&(flag, side, _)| side == end && self.has(flag));
         found.map_or(Format::Native, |&(_, _, format)| format)
     }
@@ -200,6 +221,8 @@ impl Case {
         let mut problem = self.unplaced_problem();
         problem.in_place = self.has(Flag::InPlace);
         let arrangement = Arrangement {
+            pitched: self.has(Flag::Pitched),
+            batch_innermost: self.has(Flag::BatchInnermost),
             padded: self.has(Flag::Padded),
             shuffled: self.has(Flag::Shuffled),
             overlapping: self.has(Flag::Overlapping),

@@ -19,12 +19,13 @@ A case is KIND:PRECISION:LENGTHS[:BATCH][:OPERATION][:WINDOW]...[:FLAG]..., such
                and the other input is zero: c2c:f32:1024:8:in=600:out=100+50
   FLAG       inplace, backward, planar, planar-in, planar-out, callbacks, load, store,
              half, half-in, half-out, bfloat16, bfloat16-in, bfloat16-out,
-             padded, shuffled, overlapping, scaled, own-scratch, avoid-scratch, seed=N";
+             pitched, batch-innermost, padded, shuffled, overlapping,
+             scaled, own-scratch, avoid-scratch, seed=N";
 
 pub const KINDS: [(&str, Kind); 4] =
     [("c2c", Kind::Complex), ("r2c", Kind::RealToComplex), ("c2r", Kind::ComplexToReal), ("r2r", Kind::Real)];
 pub const PRECISIONS: [(&str, Precision); 2] = [("f32", Precision::Single), ("f64", Precision::Double)];
-pub const FLAGS: [(&str, Flag); 16] = [
+pub const FLAGS: [(&str, Flag); 18] = [
     ("inplace", Flag::InPlace),
     ("backward", Flag::Backward),
     ("planar-in", Flag::PlanarInput),
@@ -35,6 +36,8 @@ pub const FLAGS: [(&str, Flag); 16] = [
     ("half-out", Flag::HalfOutput),
     ("bfloat16-in", Flag::BFloat16Input),
     ("bfloat16-out", Flag::BFloat16Output),
+    ("pitched", Flag::Pitched),
+    ("batch-innermost", Flag::BatchInnermost),
     ("padded", Flag::Padded),
     ("shuffled", Flag::Shuffled),
     ("overlapping", Flag::Overlapping),
@@ -165,6 +168,20 @@ impl std::str::FromStr for Case {
         }
         case.validate()?;
         Ok(case)
+    }
+}
+
+impl TryFrom<String> for Case {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        text.parse()
+    }
+}
+
+impl From<Case> for String {
+    fn from(case: Case) -> Self {
+        case.to_string()
     }
 }
 

@@ -1,9 +1,11 @@
 //! `morphofft demo`
 
+use crate::arena::{Arena, OpenClArena};
 use crate::case::{Case, Kind};
-use crate::measure::{Arena, OpenClArena, Signals, Workload, measure};
+use crate::measure::{Pace, measure};
 use crate::session::{DeviceChoice, DeviceKind, Session};
 use crate::verify::accuracy::{Expected, bound, within_bound};
+use crate::workload::{Signals, Workload};
 use anyhow::Result;
 use morphofft::{Options, Precision, default_cache_folder};
 use std::time::Instant;
@@ -27,7 +29,7 @@ pub fn run(choice: &DeviceChoice) -> Result<()> {
     arena.load(&signal)?;
     let (expected, mut staging) = (Expected::new(&workload.trial, &[&signal]), vec![0; signals.buffer_bytes()]);
     let call = || arena.enqueue(&transform, &workload, Default::default());
-    let found = measure(&arena, &workload, &expected, &mut staging, &call)?;
+    let found = measure(&arena, &workload, &expected, &mut staging, Pace::CAREFUL, &call)?;
     let bound = bound(&workload.trial.problem, transform.plan().convolves());
     within_bound(found.deviation, bound)?;
     let operations = 5.0 * (LENGTH * BATCH) as f64 * (LENGTH as f64).log2();

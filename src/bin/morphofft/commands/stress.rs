@@ -1,13 +1,14 @@
 //! `morphofft stress`
 
+use crate::arena::{Arena, OpenClArena};
 use crate::case::Case;
 use crate::compare::Comparer;
-use crate::measure::{Arena, OpenClArena, Signals, Workload};
 use crate::session::{DeviceChoice, Operands, PretendLimits, Session, planning_options};
 use crate::verify::accuracy::{self, Expected};
 use crate::verify::data::POISON;
 use crate::verify::pointwise::Operand;
 use crate::workers::{self, Verdict};
+use crate::workload::{Signals, Workload};
 use anyhow::{Result, ensure};
 use morphofft::{End, Transform};
 use std::num::NonZeroUsize;
@@ -64,7 +65,7 @@ fn repeat(
             session.read(result, 0, &mut found)?;
             let error = expected.compare(problem, &[&found]).relative();
             ensure!(error <= accuracy::bound(problem, transform.plan().convolves()), "the error is {error:.2e}");
-            session.copy(result, &first, workload.buffer_bytes())?;
+            session.copy(result, 0..workload.buffer_bytes(), &first)?;
         }
         let distance = comparer.distance(workload, result, &first)?;
         ensure!(distance == 0.0, "run {run} differs from the first by {distance:.2e}");
@@ -74,7 +75,7 @@ fn repeat(
 
 /// Returns the recipe that was run.
 fn stress(session: &Session, case: &Case, arguments: &Arguments) -> Result<String> {
-    let workload = &Workload::new(case)?;
+    let workload = &Workload::plain(case)?;
     let signals = &Signals::new(session, std::slice::from_ref(workload))?;
     let transform = &session.engine.bake(&workload.trial.problem, &planning_options(arguments.limits, false))?;
     let expected = &Expected::new(&workload.trial, &[&signals.of(workload)]);

@@ -3,8 +3,8 @@
 use super::trial;
 use crate::case::{Case, FLAGS, STEPS, TRIGONOMETRIC};
 use crate::draw::{self, Family};
-use crate::measure::Workload;
 use crate::session::DeviceKind;
+use crate::workload::Workload;
 use morphofft::{End, Layout, Precision, Problem};
 
 #[test]
@@ -96,4 +96,24 @@ fn benchmark_cases_have_the_size_of_their_list() {
 fn the_built_in_convolutions_have_their_documented_sizes() {
     let mebibytes = draw::convolutions().map(|case| Workload::new(&case).unwrap().bytes(End::Input) >> 20);
     assert!(mebibytes.eq([256, 256, 256, 256, 32]));
+}
+
+#[test]
+fn corners_are_valid_small_or_past_the_cache_and_repeatable_from_their_text() {
+    for seed in 0..20 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        for case in (0..draw::CORNERS).map(|index| draw::corner(&mut rng, index, DeviceKind::Gpu)) {
+            assert_eq!(case.to_string().parse::<Case>().unwrap(), case);
+            let mebibytes = Workload::new(&case).unwrap().moved_bytes() >> 20;
+            assert!(mebibytes <= 8 || (40..=160).contains(&mebibytes), "{case}: {mebibytes}");
+        }
+    }
+}
+
+#[test]
+fn pitched_rows_have_a_gap_and_a_batch_can_lie_innermost() {
+    let strides = |case| Vec::from_iter(trial(case).problem.extents(End::Input).map(|(_, stride)| stride));
+    assert_eq!(strides("c2c:f32:5x3:7:batch-innermost"), [7, 35, 1]);
+    let pitched = strides("c2c:f32:5x3:7:pitched");
+    assert!(pitched[1] > 5 && pitched == [1, pitched[1], 3 * pitched[1]]);
 }

@@ -1,4 +1,4 @@
-//! Callbacks that count their calls in their user data, and negate some elements to show that they took effect.
+//! Callbacks that negate some elements to show that they took effect, and may count their calls.
 
 use morphofft::{Callback, End, Layout, Precision, Problem};
 
@@ -11,6 +11,15 @@ pub fn sign(address: usize) -> f64 {
 
 /// Its user data is one `uint` counter for each address.
 pub fn counting(problem: &Problem, end: End, uses_local: bool) -> Callback {
+    callback(problem, end, "atomic_inc((volatile __global uint*)counts + at);", uses_local)
+}
+
+/// It has no user data, and is cheap enough to be timed.
+pub fn negating(problem: &Problem, end: End) -> Callback {
+    callback(problem, end, "", false)
+}
+
+fn callback(problem: &Problem, end: End, count: &str, uses_local: bool) -> Callback {
     let real = if problem.precision == Precision::Single { "float" } else { "double" };
     let layout = problem.side(end).layout;
     let value = if layout == Layout::Real { real.to_owned() } else { format!("{real}2") };
@@ -39,8 +48,7 @@ pub fn counting(problem: &Problem, end: End, uses_local: bool) -> Callback {
         ("", String::new())
     };
     let source = format!(
-        "{returns} {name}({buffers}, uint at, __global void* counts{values}{local}) {{ \
-         atomic_inc((volatile __global uint*)counts + at); \
+        "{returns} {name}({buffers}, uint at, __global void* counts{values}{local}) {{ {count} \
          {real} s = at % {NEGATED_EVERY} == 0 ? -1 : 1; {local_check} {action}; }}\n"
     );
     Callback { name: name.into(), source, local_bytes: if uses_local { 64 } else { 0 } }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 pub const POISON: u8 = 0xff;
 
 /// How the reals of a buffer are written.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Encoding {
     Half,
     BFloat16,
@@ -29,6 +29,14 @@ impl Encoding {
             Format::Native => problem.precision.into(),
             Format::Half => Self::Half,
             Format::BFloat16 => Self::BFloat16,
+        }
+    }
+
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::Half | Self::BFloat16 => 2,
+            Self::Single => 4,
+            Self::Double => 8,
         }
     }
 

@@ -10,7 +10,7 @@ pub mod reference;
 
 use morphofft::{Direction, Problem};
 
-/// A problem, and what is chosen when it runs. Its callbacks, if any, come from [`callbacks::counting`]
+/// A problem, and what is chosen when it runs. Its callbacks, if any, come from [`callbacks`]
 /// and [`pointwise::callback`].
 #[derive(Clone, Debug)]
 pub struct Trial {

@@ -2,10 +2,12 @@
 #![allow(unsafe_code)]
 
 use super::library::{Identity, Library, Planned, file_of, sign, succeed};
-use crate::measure::{Arena, OpenClArena, Workload};
+use crate::arena::{Arena, OpenClArena};
+use crate::case::{Case, Flag, Kind, Task};
+use crate::workload::Workload;
 use anyhow::Result;
+use morphofft::Precision;
 use morphofft::capi::apple::*;
-use opencl3::memory::ClMem;
 use opencl3::types::cl_mem;
 use std::ptr::null_mut;
 
@@ -29,17 +31,32 @@ impl Library for Apple<'_> {
         self.arena
     }
 
+    fn expresses(&self, case: &Case) -> bool {
+        let is_complex =
+            case.kind == Kind::Complex && case.precision == Precision::Single && case.task == Task::Fourier;
+        let has_one_layout = case.has(Flag::PlanarInput) == case.has(Flag::PlanarOutput);
+        is_complex && has_one_layout && case.has_classic_shape() && case.has_only(&Flag::PLANAR)
+    }
+
     fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
         let (case, arena) = (&workload.case, self.arena);
         let [x, y, z] = [0, 1, 2].map(|axis| u32::try_from(case.lengths.get(axis).copied().unwrap_or(1)));
         let (lengths, batch) = (clFFT_Dim3 { x: x?, y: y?, z: z? }, case.batch.try_into()?);
-        let (dimension, format) =
-            ([clFFT_1D, clFFT_2D, clFFT_3D][case.lengths.len() - 1], clFFT_InterleavedComplexFormat);
+        let (dimension, is_planar) =
+            ([clFFT_1D, clFFT_2D, clFFT_3D][case.lengths.len() - 1], case.has(Flag::PlanarInput));
+        let format = if is_planar { clFFT_SplitComplexFormat } else { clFFT_InterleavedComplexFormat };
         let mut status = 0;
         // SAFETY: the context is live, and `status` is writable.
         let handle = unsafe { clFFT_CreatePlan(arena.session.context.get(), lengths, dimension, format, &mut status) };
         succeed("clFFT_CreatePlan", status)?;
-        Ok(Box::new(Plan { arena, handle, batch, direction: sign(workload), output: arena.result(workload).get() }))
+        Ok(Box::new(Plan {
+            arena,
+            handle,
+            batch,
+            direction: sign(workload),
+            is_planar,
+            buffers: arena.handles(workload),
+        }))
     }
 }
 
@@ -48,16 +65,24 @@ struct Plan<'a> {
     handle: clFFT_Plan,
     batch: i32,
     direction: clFFT_Direction,
-    output: cl_mem,
+    is_planar: bool,
+    buffers: [[cl_mem; 2]; 2],
 }
 
 impl Planned for Plan<'_> {
     fn enqueue(&self) -> Result<()> {
-        let Self { arena, handle, batch, direction, output } = *self;
-        let (queue, input, none) = (arena.session.queue.get(), arena.input.get(), null_mut());
+        let Self { arena, handle, batch, direction, is_planar, buffers: [from, to] } = *self;
+        let (queue, none) = (arena.session.queue.get(), null_mut());
         // SAFETY: the handles are live.
-        let status = unsafe { clFFT_ExecuteInterleaved(queue, handle, batch, direction, input, output, 0, none, none) };
-        succeed("clFFT_ExecuteInterleaved", status)
+        let status = unsafe {
+            match is_planar {
+                true => {
+                    clFFT_ExecutePlannar(queue, handle, batch, direction, from[0], from[1], to[0], to[1], 0, none, none)
+                }
+                false => clFFT_ExecuteInterleaved(queue, handle, batch, direction, from[0], to[0], 0, none, none),
+            }
+        };
+        succeed("Apple's execution", status)
     }
 
     fn scratch_bytes(&self) -> Result<Option<usize>> {

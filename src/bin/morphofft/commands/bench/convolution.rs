@@ -2,9 +2,9 @@
 
 use super::library::Planned;
 use crate::case::{Case, Flag, Kind, Step, Task};
-use crate::measure::{GRAIN, Workload};
 use crate::verify::data::Encoding;
 use crate::verify::{operations, pointwise};
+use crate::workload::{GRAIN, Workload};
 use anyhow::{Context, Result, ensure};
 use morphofft::Precision;
 
@@ -32,10 +32,10 @@ pub trait Workbench {
     fn multiply(&self) -> Result<()>;
 }
 
-/// Whether the peers' transforms, with a multiplication if need be, can do a case.
-pub fn peers_express(case: &Case) -> bool {
-    let is_composed = matches!(case.task, Task::Convolution { step, .. } if step != Step::Callback);
-    case.has_classic_shape() && (case.task == Task::Fourier || is_composed)
+/// Whether a case is a convolution that a peer's transforms and a multiplication can do.
+pub fn can_be_composed(case: &Case) -> bool {
+    let is_multiplied = matches!(case.task, Task::Convolution { step, .. } if step != Step::Callback);
+    is_multiplied && case.has_classic_shape() && case.has_only(&[])
 }
 
 /// Plans a workload from the buffer `input` to `output`. `transform` does that for a Fourier transform.

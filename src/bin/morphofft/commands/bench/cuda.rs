@@ -2,9 +2,10 @@
 #![allow(unsafe_code)]
 
 use super::library::{Shared, c_functions};
-use crate::measure::{Arena, Signals, Workload};
+use crate::arena::Arena;
 use crate::session::Listed;
 use crate::verify::data::POISON;
+use crate::workload::{Signals, Workload};
 use anyhow::{Context, Result};
 use morphofft::End;
 use std::ffi::{CStr, c_char, c_int, c_void};
@@ -113,8 +114,10 @@ impl Arena for CudaArena {
         unsafe { self.driver.synchronize() }
     }
 
-    fn read(&self, end: End, bytes: &mut [u8]) -> Result<()> {
-        let from = if end == End::Input { self.input } else { self.output };
+    fn read_result(&self, workload: &Workload, bytes: &mut [u8]) -> Result<()> {
+        let from = if workload.in_place() { self.input } else { self.output };
+        let bytes = &mut bytes[..workload.bytes(End::Output)];
+        self.make_current()?;
         // SAFETY: the call blocks, and writes only the slice.
         unsafe { self.driver.download(bytes.as_mut_ptr(), from, bytes.len()) }
     }

@@ -5,10 +5,11 @@ use super::convolution::{self, Address, Workbench};
 use super::cuda::{CudaArena, DevicePointer};
 use super::library::{Identity, Library, Planned, Shared, c_functions, file_of, sign};
 use super::multiply::{CudaWorkbench, OpenClWorkbench};
-use crate::case::Kind;
-use crate::measure::{Arena, OpenClArena, Workload};
+use crate::arena::{Arena, OpenClArena};
+use crate::case::{Case, Flag, Kind, Task};
+use crate::workload::Workload;
 use anyhow::Result;
-use morphofft::Precision;
+use morphofft::{End, Format, Precision};
 use opencl3::memory::ClMem;
 use opencl3::types::cl_command_queue;
 use std::ffi::c_int;
@@ -22,6 +23,12 @@ c_functions!(Functions {
         plan: c_int, rank: c_int, lengths: *mut i64, input_embed: *mut i64, input_stride: i64, input_distance: i64,
         output_embed: *mut i64, output_stride: i64, output_distance: i64, kind: c_int, batch: i64, scratch: *mut usize
     );
+    make_typed = cufftXtMakePlanMany(
+        plan: c_int, rank: c_int, lengths: *mut i64, input_embed: *mut i64, input_stride: i64, input_distance: i64,
+        input_type: c_int, output_embed: *mut i64, output_stride: i64, output_distance: i64, output_type: c_int,
+        batch: i64, scratch: *mut usize, execution_type: c_int
+    );
+    typed = cufftXtExec(plan: c_int, input: DevicePointer, output: DevicePointer, direction: c_int);
     c2c = cufftExecC2C(plan: c_int, input: DevicePointer, output: DevicePointer, direction: c_int);
     r2c = cufftExecR2C(plan: c_int, input: DevicePointer, output: DevicePointer);
     c2r = cufftExecC2R(plan: c_int, input: DevicePointer, output: DevicePointer);
@@ -38,6 +45,41 @@ enum Type {
     Z2z = 0x69,
     D2z = 0x6a,
     Z2d = 0x6c,
+    /// Half or bfloat16, which only the Xt functions take.
+    Narrow,
+}
+
+/// The `cudaDataType` of 16-bit elements.
+fn narrow_type(format: Format, is_real: bool) -> c_int {
+    match (format == Format::Half, is_real) {
+        (true, true) => 2,
+        (true, false) => 6,
+        (false, true) => 14,
+        (false, false) => 15,
+    }
+}
+
+/// One side in cuFFT's advanced layout.
+struct Embedding {
+    /// Slowest axis first. Without any the data is packed, and padded in place as ours is.
+    rooms: Option<Vec<i64>>,
+    stride: i64,
+    distance: i64,
+}
+
+impl Embedding {
+    fn of(workload: &Workload, end: End) -> Self {
+        let mut axes: Vec<_> =
+            workload.problem().extents(end).map(|(len, stride)| (len as i64, stride as i64)).collect();
+        let (_, distance) = axes.pop().expect("there is a batch");
+        let inner = axes.windows(2).map(|pair| pair[1].1 / pair[0].1);
+        let rooms = inner.chain(axes.last().map(|&(len, _)| len)).rev().collect();
+        Self { rooms: workload.case.has_any(&Flag::STRIDED).then_some(rooms), stride: axes[0].1, distance }
+    }
+
+    fn in_c(&mut self) -> (*mut i64, i64, i64) {
+        self.rooms.as_mut().map_or((null_mut(), 1, 0), |rooms| (rooms.as_mut_ptr(), self.stride, self.distance))
+    }
 }
 
 c_functions!(Extension {
@@ -68,11 +110,14 @@ pub struct CuFft<'a> {
     functions: Functions,
     identity: Identity,
     home: Home<'a>,
+    /// Whether a convolution is composed of its transforms, as a peer's is.
+    composes: bool,
 }
 
 impl<'a> CuFft<'a> {
     pub fn peer(library: Shared, name: String, arena: &'a CudaArena) -> Result<Self> {
         let mut peer = Self::on_cuda(library, name, arena)?;
+        peer.composes = true;
         peer.identity.note_if_ours(Extension::load(library).is_ok());
         Ok(peer)
     }
@@ -90,7 +135,7 @@ impl<'a> CuFft<'a> {
         // SAFETY: `version` is writable.
         unsafe { functions.version(&mut version) }?;
         let details = format!("{}, version {version}", file_of(functions.c2c as *const ())?);
-        Ok(Self { functions, identity: Identity { name, details }, home })
+        Ok(Self { functions, identity: Identity { name, details }, home, composes: false })
     }
 }
 
@@ -104,6 +149,15 @@ impl Library for CuFft<'_> {
             Home::Cuda(arena) => arena,
             Home::OpenCl(arena, _) => arena,
         }
+    }
+
+    fn expresses(&self, case: &Case) -> bool {
+        let format = case.format(End::Input);
+        let takes_lengths = format.is_native() || case.lengths.iter().all(|len| len.is_power_of_two());
+        let takes_flags =
+            format == case.format(End::Output) && case.has_only(&[&Flag::STRIDED[..], &Flag::FORMATS].concat());
+        let is_transform = case.task == Task::Fourier && case.has_classic_shape() && takes_lengths && takes_flags;
+        is_transform || (self.composes && convolution::can_be_composed(case))
     }
 
     fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
@@ -120,7 +174,9 @@ impl Library for CuFft<'_> {
 impl CuFft<'_> {
     fn transform(&self, workload: &Workload, [input, output]: [Address; 2]) -> Result<Box<dyn Planned + '_>> {
         let case = &workload.case;
+        let format = case.format(End::Input);
         let kind = match (case.kind, case.precision) {
+            _ if !format.is_native() => Type::Narrow,
             (Kind::Complex, Precision::Single) => Type::C2c,
             (Kind::RealToComplex, Precision::Single) => Type::R2c,
             (Kind::ComplexToReal, Precision::Single) => Type::C2r,
@@ -131,18 +187,42 @@ impl CuFft<'_> {
         };
         let mut slowest_first: Vec<_> = case.lengths.iter().rev().map(|&len| len as i64).collect();
         let (rank, lengths) = (slowest_first.len() as c_int, slowest_first.as_mut_ptr());
+        let mut sides = [End::Input, End::Output].map(|end| Embedding::of(workload, end));
+        let [from, to] = sides.each_mut().map(Embedding::in_c);
         let direction = sign(workload);
         let mut handle = 0;
         self.home.make_current()?;
-        // SAFETY: `lengths` has `rank` entries. With no embeds the data is packed, and padded in place as ours is.
+        // SAFETY: each array that is not null has `rank` entries.
         unsafe {
             self.functions.create(&mut handle)?;
             let mut plan = Plan { library: self, handle, kind, direction, input, output, scratch_bytes: 0 };
             if let Home::OpenCl(arena, extension) = &self.home {
                 extension.set_queue(handle, arena.session.queue.get())?;
             }
-            let (none, batch, scratch) = (null_mut(), case.batch as i64, &mut plan.scratch_bytes);
-            self.functions.make(handle, rank, lengths, none, 1, 0, none, 1, 0, kind as c_int, batch, scratch)?;
+            let (functions, batch, scratch) = (&self.functions, case.batch as i64, &mut plan.scratch_bytes);
+            if format.is_native() {
+                functions.make(
+                    handle,
+                    rank,
+                    lengths,
+                    from.0,
+                    from.1,
+                    from.2,
+                    to.0,
+                    to.1,
+                    to.2,
+                    kind as c_int,
+                    batch,
+                    scratch,
+                )?;
+            } else {
+                let [read, written, computed] =
+                    [case.is_real(End::Input), case.is_real(End::Output), false].map(|real| narrow_type(format, real));
+                functions.make_typed(
+                    handle, rank, lengths, from.0, from.1, from.2, read, to.0, to.1, to.2, written, batch, scratch,
+                    computed,
+                )?;
+            }
             Ok(Box::new(plan))
         }
     }
@@ -164,6 +244,7 @@ impl Planned for Plan<'_> {
         // SAFETY: the arena's buffers are large enough for every workload.
         unsafe {
             match self.kind {
+                Type::Narrow => functions.typed(handle, input, output, direction),
                 Type::C2c => functions.c2c(handle, input, output, direction),
                 Type::R2c => functions.r2c(handle, input, output),
                 Type::C2r => functions.c2r(handle, input, output),

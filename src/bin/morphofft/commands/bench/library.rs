@@ -1,7 +1,9 @@
 //! What the benchmark needs of an FFT library, and the loading of shared libraries.
 #![allow(unsafe_code)]
 
-use crate::measure::{Arena, Workload};
+use crate::arena::Arena;
+use crate::case::Case;
+use crate::workload::Workload;
 use anyhow::{Context, Result, ensure};
 use morphofft::Direction;
 use std::ffi::{OsStr, c_int};
@@ -10,8 +12,12 @@ pub trait Library {
     /// The name, and whatever shows which library this is.
     fn identity(&self) -> &Identity;
     fn arena(&self) -> &dyn Arena;
+    /// Whether its interface can describe a case. It may still refuse to plan it.
+    fn expresses(&self, case: &Case) -> bool;
     fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>>;
 }
+
+pub type Libraries<'a> = Vec<Box<dyn Library + 'a>>;
 
 /// A library's plan for one workload, on its arena's buffers.
 pub trait Planned {
@@ -20,6 +26,7 @@ pub trait Planned {
     fn scratch_bytes(&self) -> Result<Option<usize>>;
 }
 
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Identity {
     pub name: String,
     pub details: String,
@@ -135,6 +142,18 @@ macro_rules! c_functions {
 
         impl $table {
             const LINKED: Self = Self { $($method: $symbol,)* };
+        }
+    };
+    // `ALIASES` are the same functions by their other names.
+    (linked $table:ident { $($method:ident = $symbol:ident | $alias:ident($($argument:ident: $type:ty),*);)* }) => {
+        c_functions!(linked $table { $($method = $symbol($($argument: $type),*);)* });
+
+        unsafe extern "C" {
+            $(fn $alias($($argument: $type),*) -> std::ffi::c_int;)*
+        }
+
+        impl $table {
+            const ALIASES: Self = Self { $($method: $alias,)* };
         }
     };
 }

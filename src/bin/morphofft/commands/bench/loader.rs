@@ -5,10 +5,12 @@ use super::clfft::ClFft;
 use super::cuda::CudaArena;
 use super::cufft::CuFft;
 use super::interface::Interface;
-use super::library::{Library, Shared};
+use super::library::{Libraries, Library, Shared};
 use super::native::Native;
+use super::rust::Rust;
+use crate::arena::OpenClArena;
 use crate::installed;
-use crate::measure::{OpenClArena, Signals};
+use crate::workload::Signals;
 use anyhow::{Result, bail};
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
@@ -24,22 +26,18 @@ impl<'a> Loader<'a> {
         Self { opencl, cuda: OnceCell::new(), signals }
     }
 
-    /// The interfaces, and then the peers.
-    pub fn load(&self, interfaces: &[Interface], peers: &[PathBuf]) -> Result<Vec<Box<dyn Library + '_>>> {
-        // The peers are opened first, or the loader could answer a vendor's soname with our library.
-        let peers: Vec<_> = peers.iter().map(|path| self.peer(path)).collect();
-        let name = |interface: Interface| match interfaces {
-            [Interface::Clfft | Interface::Native] => "Morpho".into(),
-            _ => format!("Morpho {}", interface.name()),
-        };
-        interfaces.iter().map(|&interface| self.ours(interface, name(interface))).chain(peers).collect()
+    /// Call it before [`Self::ours`], or the system's loader could answer a vendor's soname with our library.
+    pub fn peers(&self, paths: &[PathBuf]) -> Result<Libraries<'_>> {
+        paths.iter().map(|path| self.peer(path)).collect()
     }
 
-    fn ours(&self, interface: Interface, name: String) -> Result<Box<dyn Library + '_>> {
+    pub fn ours(&self, interface: Interface, name: String) -> Result<Box<dyn Library + '_>> {
         let cufft = || Shared::open(installed::library(installed::CUFFT)?.as_os_str());
         Ok(match interface {
             Interface::Native => Box::new(Native::new(name, self.opencl)?),
             Interface::Clfft => Box::new(ClFft::ours(name, self.opencl)?),
+            Interface::Clamdfft => Box::new(ClFft::by_old_names(name, self.opencl)?),
+            Interface::Rust => Box::new(Rust::new(name, self.opencl)?),
             Interface::Cufft => Box::new(CuFft::on_cuda(cufft()?, name, self.cuda()?)?),
             Interface::CufftOpencl => Box::new(CuFft::on_opencl(cufft()?, name, self.opencl)?),
             Interface::Apple => Box::new(Apple::ours(name, self.opencl)?),

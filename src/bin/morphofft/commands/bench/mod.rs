@@ -11,33 +11,43 @@ mod library;
 mod loader;
 mod multiply;
 mod native;
+mod ranking;
 mod report;
+mod results;
+mod rust;
+mod schedule;
+mod timer;
 
+use crate::arena::OpenClArena;
+use crate::case::{Flag, Task};
 use crate::copy::CopyKernel;
-use crate::draw;
-use crate::measure::{OpenClArena, Pace, Signals, Workload, measure, median};
+use crate::json::JsonChoice;
 use crate::selection::Selection;
 use crate::session::{DeviceChoice, DeviceKind, Session};
-use crate::verify::accuracy::{self, Expected};
-use anyhow::{Context, Result, ensure};
+use crate::workload::{Signals, Workload};
+use crate::{draw, workers};
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
 use interface::Interface;
-use library::{Library, Planned};
+use library::Libraries;
 use loader::Loader;
-use morphofft::Plan;
-use report::{Names, Row, Timing};
+use results::Header;
+use schedule::Schedule;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Instant;
-
-/// Peers promise no accuracy, so theirs is wrong only at this many times our bound.
-const PEER_TOLERANCE: f64 = 100.0;
-/// A job this short is timed by the host, whose speed drifts by more than the libraries differ.
-const BRIEF_SECONDS: f64 = 7e-6;
-const TURNS: usize = 15;
+use std::time::Duration;
+use timer::{Job, Timer};
 
 #[derive(clap::Args)]
 pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
+    /// Sweep layouts and features that nobody tuned for through every interface, and rank the worst
+    #[arg(long, conflicts_with = "host")]
+    corners: bool,
+    /// With --corners, how many of the worst cases to list
+    #[arg(long, value_name = "COUNT", default_value_t = 10, requires = "corners")]
+    worst: usize,
     /// Time from host memory to host memory, beside FFTW and any cuFFT with its copies
     #[arg(long, conflicts_with = "interfaces")]
     host: bool,
@@ -56,8 +66,21 @@ pub struct Arguments {
     /// Keep the caches of compiled kernels; otherwise plan times are those of a first use
     #[arg(long)]
     warm: bool,
+    /// Give up on a case's libraries after this long, and then on each of them alone
+    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    timeout: u64,
+    #[command(flatten)]
+    json: JsonChoice,
     #[command(flatten)]
     choice: DeviceChoice,
+    #[arg(long, hide = true)]
+    worker: Option<Role>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Role {
+    Rehearse,
+    Time,
 }
 
 /// Points the kernel caches of Morpho FFT, clFFT, PoCL and NVIDIA's driver at an empty folder.
@@ -80,178 +103,158 @@ fn ignore_tuning() {
     unsafe { std::env::set_var("MORPHOFFT_TUNING", "") };
 }
 
-/// Leaves out, and names, the workloads that none of the interfaces can express.
-fn expressible(workloads: Vec<Workload>, interfaces: &[Interface]) -> Result<Vec<Workload>> {
-    let (kept, left_out): (Vec<_>, Vec<_>) =
-        workloads.into_iter().partition(|workload| interfaces.iter().any(|it| it.expresses(&workload.case)));
-    if !left_out.is_empty() {
-        let cases: Vec<_> = left_out.iter().map(|workload| workload.case.to_string()).collect();
-        println!("Left out, since the interface cannot express them: {}\n", cases.join(" "));
+impl Arguments {
+    fn workloads(&self, device: DeviceKind) -> Result<Vec<Workload>> {
+        let cases = match self.corners {
+            true => self.selection.corners(device),
+            false => self.selection.cases(device, draw::listed(device)),
+        };
+        cases.iter().map(Workload::new).collect()
     }
-    ensure!(!kept.is_empty(), "no case is left to time");
-    Ok(kept)
+
+    /// Those that were asked for, or else all that work here for a sweep, and otherwise one that takes every case.
+    fn interfaces(&self, loader: &Loader, workloads: &[Workload]) -> Vec<Interface> {
+        let works = |interface: &Interface| {
+            let fault = loader.ours(*interface, String::new()).err();
+            fault.inspect(|error| println!("The interface {} is left out: {error:#}\n", interface.name())).is_none()
+        };
+        let is_classic = |Workload { case, .. }: &Workload| {
+            case.task == Task::Fourier && case.has_classic_shape() && !case.has_any(&Flag::FORMATS)
+        };
+        match &self.interfaces[..] {
+            [] if self.corners => Interface::value_variants().iter().copied().filter(works).collect(),
+            [] => vec![if workloads.iter().all(is_classic) { Interface::Clfft } else { Interface::Native }],
+            chosen => chosen.into(),
+        }
+    }
+
+    /// The interfaces and their libraries, which the peers follow.
+    fn load<'a>(&self, loader: &'a Loader, workloads: &[Workload]) -> Result<(Vec<Interface>, Libraries<'a>)> {
+        let (peers, interfaces) = (loader.peers(&self.against)?, self.interfaces(loader, workloads));
+        let name = |interface: Interface| match interfaces[..] {
+            [Interface::Clfft | Interface::Native] if !self.corners => "Morpho".into(),
+            _ => format!("Morpho {}", interface.name()),
+        };
+        let ours = interfaces.iter().map(|&interface| loader.ours(interface, name(interface)));
+        let libraries = ours.chain(peers.into_iter().map(Ok)).collect::<Result<_>>()?;
+        Ok((interfaces, libraries))
+    }
+
+    /// This command again, for a worker.
+    fn command(&self, role: &str, interfaces: &[Interface]) -> Vec<String> {
+        let chosen =
+            interfaces.iter().filter(|_| self.interfaces.is_empty()).map(|it| format!("--interface={}", it.name()));
+        ["bench".into(), format!("--worker={role}")].into_iter().chain(chosen).chain(std::env::args().skip(2)).collect()
+    }
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
     if !arguments.tuned {
         ignore_tuning();
     }
-    let _caches = (!arguments.warm).then(empty_caches).transpose()?;
+    let _caches = (!arguments.warm && arguments.worker.is_none()).then(empty_caches).transpose()?;
     let session = Session::open(&arguments.choice, None)?;
-    if session.listed.kind != DeviceKind::Cpu {
+    let device = session.listed.kind;
+    if arguments.host {
+        let cases = arguments.selection.cases(device, draw::from_host());
+        return host::run(arguments, &session, &cases.iter().map(Workload::plain).collect::<Result<Vec<_>>>()?);
+    }
+    let workloads = arguments.workloads(device)?;
+    match arguments.worker {
+        Some(role) => serve(arguments, &session, &workloads, role),
+        None => direct(arguments, &session, &workloads),
+    }
+}
+
+fn serve(arguments: &Arguments, session: &Session, workloads: &[Workload], role: Role) -> Result<()> {
+    if role == Role::Time && session.listed.kind != DeviceKind::Cpu {
         // The reference runs beside the compilers, and leaves them cores so that plan times hold.
         let cores = std::thread::available_parallelism()?.get();
         rayon::ThreadPoolBuilder::new().num_threads(cores - cores / 4).build_global()?;
     }
-    if arguments.host {
-        return host::run(
-            arguments,
-            &session,
-            &arguments.selection.workloads_with(session.listed.kind, draw::from_host())?,
-        );
+    let signals = &Signals::new(session, workloads)?;
+    let arena = OpenClArena::new(session, signals)?;
+    let loader = Loader::new(&arena, signals);
+    let (interfaces, libraries) = arguments.load(&loader, workloads)?;
+    let (copy, ours) = (CopyKernel::new(&arena)?, interfaces.len());
+    let timer = Timer { workloads, signals, copy, libraries: &libraries, ours, is_sweep: arguments.corners };
+    let mut staging = vec![0; signals.buffer_bytes()];
+    match role {
+        Role::Rehearse => workers::serve(|job| timer.rehearse(&job)),
+        Role::Time => workers::serve(|job| timer.time(&job, &mut staging)),
     }
-    let workloads = arguments.selection.workloads(session.listed.kind)?;
-    let interfaces = match &arguments.interfaces[..] {
-        [] if workloads.iter().all(|workload| Interface::Clfft.expresses(&workload.case)) => &[Interface::Clfft],
-        [] => &[Interface::Native],
-        chosen => chosen,
-    };
-    let workloads = expressible(workloads, interfaces)?;
-    let signals = Signals::new(&session, &workloads)?;
-    let arena = OpenClArena::new(&session, &signals)?;
-    let loader = Loader::new(&arena, &signals);
-    let libraries = loader.load(interfaces, &arguments.against)?;
+}
 
-    println!("Device: {}\n", session.listed);
-    libraries.iter().map(|library| library.identity()).for_each(|it| println!("- {}: {}", it.name, it.details));
-    let all = libraries.iter().map(|library| library.identity().name.as_str()).collect();
-    let names = Names { all, ours: interfaces.len() };
-    report::print_header(&names);
-    let copy = CopyKernel::new(&arena)?;
-    let bench = Bench { session: &session, signals: &signals, copy, interfaces, libraries: &libraries };
-    let (mut rows, mut failed, mut staging) = (Vec::new(), Vec::new(), vec![0; signals.buffer_bytes()]);
-    for workload in &workloads {
-        let row = bench.row(workload, &mut staging).with_context(|| format!("timing {}", workload.case))?;
-        report::print_row(&row);
-        for (name, timing) in names.all.iter().zip(&row.ours) {
-            if let Some(Err(error)) = timing {
-                eprintln!("{name} failed on {}: {error:#}. `morphofft check` says more.", row.case);
-            }
+/// A job for each workload that an interface can express. The others are named.
+fn jobs(workloads: &[Workload], libraries: &Libraries, ours: usize) -> Result<Vec<Job>> {
+    let jobs = workloads.iter().enumerate().map(|(workload, Workload { case, .. })| Job {
+        workload,
+        libraries: (0..libraries.len()).filter(|&index| libraries[index].expresses(case)).collect(),
+    });
+    let (kept, left_out): (Vec<_>, Vec<_>) = jobs.partition(|job| job.libraries.iter().any(|&index| index < ours));
+    if !left_out.is_empty() {
+        let cases: Vec<_> = left_out.iter().map(|job| workloads[job.workload].case.to_string()).collect();
+        println!("Left out, since the interface cannot express them: {}\n", cases.join(" "));
+    }
+    ensure!(!kept.is_empty(), "no case is left to time");
+    Ok(kept)
+}
+
+/// One for each core, if the device has room for their buffers and contexts.
+fn rehearsers(session: &Session, buffer_bytes: usize) -> Result<NonZeroUsize> {
+    let room = session.listed.device.global_mem_size()? as usize / (10 * buffer_bytes + (1 << 30));
+    Ok(NonZeroUsize::new(room).unwrap_or(NonZeroUsize::MIN).min(std::thread::available_parallelism()?))
+}
+
+fn direct(arguments: &Arguments, session: &Session, workloads: &[Workload]) -> Result<()> {
+    let buffer_bytes = Signals::new(session, workloads)?.buffer_bytes();
+    // This process only asks the libraries what they are, so it needs no room for data.
+    let no_signals = Signals::new(session, &[])?;
+    let arena = OpenClArena::new(session, &no_signals)?;
+    let loader = Loader::new(&arena, &no_signals);
+    let (interfaces, libraries) = arguments.load(&loader, workloads)?;
+    let mut jobs = jobs(workloads, &libraries, interfaces.len())?;
+    if arguments.corners && !arguments.selection.names_cases() {
+        // The interfaces on OpenCL run the same kernels.
+        let sharing: Vec<_> = (0..interfaces.len()).filter(|&index| interfaces[index] != Interface::Cufft).collect();
+        schedule::take_turns(&mut jobs, &sharing);
+    }
+    let header = &Header::new(session.listed.to_string(), libraries.iter().map(|it| it.identity()), interfaces.len());
+    let json = arguments.json.create()?;
+    json.write(header)?;
+    report::print_libraries(header);
+    let timeout = Duration::from_secs(arguments.timeout);
+    let mut schedule = Schedule { header, workloads, jobs: &jobs, timeout, excused: Default::default() };
+    if arguments.corners {
+        let started = std::time::Instant::now();
+        schedule.rehearse(&arguments.command("rehearse", &interfaces), rehearsers(session, buffer_bytes)?)?;
+        println!("The kernels were compiled in {:.0?}.", started.elapsed());
+        ranking::print_header(header);
+    } else {
+        report::print_header(header);
+    }
+    let (mut rows, mut failed) = (Vec::new(), Vec::new());
+    schedule.time(&arguments.command("time", &interfaces), |row| {
+        json.write(&row)?;
+        if arguments.corners {
+            ranking::print_row(header, &row)
+        } else {
+            report::print_row(header, &row)
         }
-        if row.ours.iter().any(|timing| timing.is_some() && report::seconds(timing).is_none()) {
-            failed.push(row.case.to_string());
-        }
+        failed
+            .extend(row.ours.iter().filter_map(|it| Some(format!("{} on {}: {}", it.library, row.case, it.fault()?))));
         rows.push(row);
+        Ok(())
+    })?;
+    if arguments.corners {
+        ranking::print_summary(header, &rows, arguments.worst)
+    } else {
+        report::print_summary(header, &rows)
     }
-    report::print_summaries(&names, &rows);
-    ensure!(failed.is_empty(), "Morpho FFT gave a wrong result, or none, for {}", failed.join(" "));
+    ensure!(
+        failed.is_empty(),
+        "Morpho FFT gave a wrong result, or none. `morphofft check CASE` says more.\n{}",
+        failed.join("\n")
+    );
     Ok(())
-}
-
-struct Bench<'a> {
-    session: &'a Session,
-    signals: &'a Signals,
-    copy: CopyKernel<'a>,
-    interfaces: &'a [Interface],
-    /// Morpho FFT through each of the interfaces, and then the peers.
-    libraries: &'a [Box<dyn Library + 'a>],
-}
-
-/// A plan that has run once. Its time includes that run, since some libraries compile or allocate only then.
-struct Prepared<'a> {
-    plan: Box<dyn Planned + 'a>,
-    seconds: f64,
-    /// Without the run.
-    bake_seconds: f64,
-}
-
-fn prepare<'a>(library: &'a dyn Library, workload: &Workload) -> Result<Prepared<'a>> {
-    library.arena().reset(workload)?;
-    library.arena().finish()?;
-    let started = Instant::now();
-    let plan = library.plan(workload)?;
-    let bake_seconds = started.elapsed().as_secs_f64();
-    plan.enqueue()?;
-    library.arena().finish()?;
-    Ok(Prepared { plan, bake_seconds, seconds: started.elapsed().as_secs_f64() })
-}
-
-impl Bench<'_> {
-    fn prepare_all(&self, workload: &Workload, signal: &[u8]) -> (Expected, Vec<Option<Result<Prepared<'_>>>>) {
-        let expected = || Expected::new(&workload.trial, &[signal]);
-        let takes_part = |index: usize| match self.interfaces.get(index) {
-            Some(interface) => interface.expresses(&workload.case),
-            None => convolution::peers_express(&workload.case),
-        };
-        let plan = |index: usize| takes_part(index).then(|| prepare(&*self.libraries[index], workload));
-        let plans = || (0..self.libraries.len()).map(plan).collect();
-        if self.session.listed.kind == DeviceKind::Cpu {
-            // Planners that time their candidates need the cores to themselves.
-            return (expected(), plans());
-        }
-        std::thread::scope(|scope| {
-            let expected = scope.spawn(expected);
-            let plans = plans();
-            (expected.join().expect("the reference does not panic"), plans)
-        })
-    }
-
-    /// The seconds of the copy and of each library that runs, as medians over rounds in which they take turns.
-    fn time_in_turns(
-        &self,
-        workload: &Workload,
-        plans: &[Option<Result<Prepared>>],
-    ) -> Result<(f64, Vec<Option<f64>>)> {
-        let (mut copies, mut times) = (Vec::new(), vec![Vec::new(); plans.len()]);
-        for _ in 0..TURNS {
-            copies.push(self.copy.seconds(workload, Pace::ONE_TURN)?);
-            for ((library, prepared), times) in self.libraries.iter().zip(plans).zip(&mut times) {
-                let (Some(Ok(Prepared { plan, .. })), arena) = (prepared, library.arena()) else { continue };
-                arena.reset(workload)?;
-                times.extend(Pace::ONE_TURN.seconds_per_call(&|| plan.enqueue(), &|| arena.finish()).ok());
-            }
-        }
-        Ok((median(copies), times.into_iter().map(|times| (!times.is_empty()).then(|| median(times))).collect()))
-    }
-
-    fn row(&self, workload: &Workload, staging: &mut [u8]) -> Result<Row> {
-        let problem = &workload.trial.problem;
-        // A problem with no plan is reported as a refusal below, and the run goes on.
-        let convolves = Plan::new(problem, &self.session.engine.limits(), false).is_ok_and(|plan| plan.convolves());
-        let bound = accuracy::bound(problem, convolves);
-        let signal = self.signals.of(workload);
-        let mut arenas: Vec<_> = self.libraries.iter().map(|library| library.arena()).collect();
-        arenas.push(self.copy.arena);
-        arenas.sort_by_key(|&arena| std::ptr::from_ref(arena).addr());
-        arenas.dedup_by(|a, b| std::ptr::addr_eq(*a, *b));
-        arenas.iter().try_for_each(|arena| arena.load(&signal))?;
-        let (expected, plans) = self.prepare_all(workload, &signal);
-        let copy_seconds = self.copy.checked_seconds(workload, &signal, staging)?;
-        let in_turns = (copy_seconds < BRIEF_SECONDS).then(|| self.time_in_turns(workload, &plans)).transpose()?;
-        let copy_seconds = in_turns.as_ref().map_or(copy_seconds, |(copy, _)| *copy);
-        let mut time = |library: &dyn Library, index: usize, prepared: Result<Prepared>| {
-            let is_ours = index < self.interfaces.len();
-            let Prepared { plan, seconds, bake_seconds } = prepared?;
-            let repeat = is_ours.then(|| prepare(library, workload).map(|again| again.bake_seconds)).transpose()?;
-            let found = measure(library.arena(), workload, &expected, staging, &|| plan.enqueue())?;
-            let error = found.deviation.relative();
-            Ok(Timing {
-                seconds: in_turns.as_ref().and_then(|(_, libraries)| libraries[index]).unwrap_or(found.seconds),
-                plan_seconds: (seconds - found.seconds).max(0.0),
-                bakes: repeat.map(|repeat| [bake_seconds, repeat]),
-                scratch_bytes: plan.scratch_bytes()?,
-                error: error / accuracy::epsilon(problem.precision),
-                right: error <= if is_ours { bound } else { PEER_TOLERANCE * bound },
-            })
-        };
-        let timings = self
-            .libraries
-            .iter()
-            .zip(plans)
-            .enumerate()
-            .map(|(index, (library, prepared))| prepared.map(|prepared| time(&**library, index, prepared)));
-        let mut ours: Vec<_> = timings.collect();
-        let peers = ours.split_off(self.interfaces.len());
-        Ok(Row { case: workload.case.clone(), copy_seconds, ours, peers })
-    }
 }

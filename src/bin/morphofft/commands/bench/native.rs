@@ -1,14 +1,14 @@
 //! Drives Morpho FFT through morphofft.h.
 #![allow(unsafe_code)]
 
-use super::clfft::{self, COMPLEX_INTERLEAVED, ClFft, REAL};
+use super::clfft::{self, ClFft};
 use super::library::{Identity, Library, Planned, c_functions, sign};
-use crate::case::{Kind, Step, Task};
-use crate::measure::{Arena, OpenClArena, Workload};
+use crate::arena::{Arena, OpenClArena};
+use crate::case::{Case, Flag, Step, Task};
 use crate::verify::pointwise::Table;
-use anyhow::{Result, bail};
-use morphofft::Axis;
-use opencl3::memory::ClMem;
+use crate::workload::Workload;
+use anyhow::Result;
+use morphofft::{Axis, End};
 use opencl3::types::cl_context;
 use std::ffi::c_int;
 use std::ptr::null;
@@ -18,7 +18,7 @@ c_functions!(linked Functions {
     axes = morphofftSetAxes(plan: usize, rank: usize, axes: *const [u64; 3]);
     loops = morphofftSetBatchAxes(plan: usize, count: usize, axes: *const [u64; 3]);
     windows = morphofftSetWindows(plan: usize, side: c_int, count: usize, windows: *const [u64; 2]);
-    trigonometric = morphofftSetTrigonometric(plan: usize, count: usize, kinds: *const c_int);
+    offsets = morphofftSetOffsets(plan: usize, input: u64, output: u64);
     convolution = morphofftSetConvolution(plan: usize, layout: c_int, step: c_int);
     filter = morphofftSetHostFilter(plan: usize, form: c_int, taps: *const u64, values: *const u8, bytes: usize);
     scale = morphofftSetScale(plan: usize, direction: c_int, scale: f64);
@@ -32,7 +32,7 @@ pub struct Native<'a>(ClFft<'a>);
 
 impl<'a> Native<'a> {
     pub fn new(name: String, arena: &'a OpenClArena) -> Result<Self> {
-        ClFft::ours(name, arena).map(Self)
+        Ok(Self(ClFft::ours(name, arena)?.with_extras()))
     }
 }
 
@@ -42,21 +42,12 @@ unsafe fn set_operation(plan: usize, workload: &Workload) -> Result<()> {
     let (functions, trial) = (Functions::LINKED, &workload.trial);
     // SAFETY: each array is passed with its length, or has one entry for each axis.
     unsafe {
-        match &workload.case.task {
-            Task::Fourier => {}
-            Task::Trigonometric(kinds) => {
-                let kinds: Vec<_> = kinds.iter().map(|&kind| kind as c_int + 1).collect();
-                functions.trigonometric(plan, kinds.len(), kinds.as_ptr())?;
-            }
-            Task::Convolution { step: Step::Callback, .. } => bail!("a pointwise callback is not timed"),
-            &Task::Convolution { step, .. } => {
-                let layout = if workload.case.kind == Kind::Real { REAL } else { COMPLEX_INTERLEAVED };
-                functions.convolution(plan, layout, step as c_int + 1)?;
-                if step.has_filter() {
-                    let (form, taps) = trial.taps.as_ref().map_or((SPECTRUM, null()), |taps| (TAPS, taps.as_ptr()));
-                    let values = Table::new(trial).bytes;
-                    functions.filter(plan, form, taps, values.as_ptr(), values.len())?;
-                }
+        if let Task::Convolution { step, .. } = workload.case.task {
+            functions.convolution(plan, clfft::layout(&trial.problem, End::Input), step as c_int + 1)?;
+            if step.has_filter() {
+                let (form, taps) = trial.taps.as_ref().map_or((SPECTRUM, null()), |taps| (TAPS, taps.as_ptr()));
+                let values = Table::new(trial).bytes;
+                functions.filter(plan, form, taps, values.as_ptr(), values.len())?;
             }
         }
         functions.scale(plan, sign(workload), trial.scale)?;
@@ -73,6 +64,15 @@ impl Library for Native<'_> {
         self.0.arena
     }
 
+    fn expresses(&self, case: &Case) -> bool {
+        match case.task {
+            Task::Convolution { step, .. } => {
+                step != Step::Callback && case.has(Flag::PlanarInput) == case.has(Flag::PlanarOutput)
+            }
+            _ => true,
+        }
+    }
+
     fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
         self.unbaked(workload)?.bake()
     }
@@ -86,7 +86,8 @@ impl Native<'_> {
         // SAFETY: the context is live, and each array is passed with its length.
         unsafe {
             functions.create(&mut handle, arena.session.context.get(), axes.len(), workload.case.lengths.as_ptr())?;
-            let plan = clfft::Plan::new(&self.0, handle, workload, [arena.input.get(), arena.output.get()])?;
+            let plan = clfft::Plan::new(&self.0, handle, workload)?;
+            functions.offsets(handle, problem.input.offset, problem.output.offset)?;
             functions.axes(handle, axes.len(), axes.as_ptr())?;
             functions.loops(handle, loops.len(), loops.as_ptr())?;
             for (side, windows) in (1..).zip(&workload.case.windows) {

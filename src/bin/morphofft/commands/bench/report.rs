@@ -1,71 +1,9 @@
-//! The benchmark's results as Markdown.
+//! The benchmark's results as Markdown, with a column for each interface.
 
-use crate::case::{Case, Kind, Task};
+use super::results::{Cell, Header, Outcome, Row, Timing};
+use crate::case::{Kind, Task};
 use crate::draw::is_smooth;
-
-pub struct Timing {
-    pub seconds: f64,
-    pub plan_seconds: f64,
-    /// The seconds that Morpho FFT takes to create and bake the plan: at first, and once more.
-    pub bakes: Option<[f64; 2]>,
-    pub scratch_bytes: Option<usize>,
-    /// The relative L2 error, in units of the precision's epsilon.
-    pub error: f64,
-    pub right: bool,
-}
-
-/// A timing or why the library refused; neither if its interface cannot express the case.
-pub type Outcome = Option<anyhow::Result<Timing>>;
-
-fn timing(outcome: &Outcome) -> Option<&Timing> {
-    outcome.as_ref()?.as_ref().ok()
-}
-
-/// A library's time, if its result was right.
-pub fn seconds(outcome: &Outcome) -> Option<f64> {
-    timing(outcome).filter(|timing| timing.right).map(|timing| timing.seconds)
-}
-
-pub struct Names<'a> {
-    /// Morpho FFT's, one for each interface, and then the peers'.
-    pub all: Vec<&'a str>,
-    pub ours: usize,
-}
-
-pub struct Row {
-    pub case: Case,
-    pub copy_seconds: f64,
-    /// One for each interface.
-    pub ours: Vec<Outcome>,
-    pub peers: Vec<Outcome>,
-}
-
-impl Row {
-    fn outcomes(&self) -> impl Iterator<Item = &Outcome> {
-        self.ours.iter().chain(&self.peers)
-    }
-
-    fn fastest_peer(&self) -> Option<f64> {
-        self.peers.iter().filter_map(seconds).min_by(f64::total_cmp)
-    }
-
-    /// How many times as fast as `rival` seconds Morpho FFT is through an interface.
-    fn speedup(&self, interface: usize, rival: Option<f64>) -> Option<f64> {
-        Some(rival? / seconds(&self.ours[interface])?)
-    }
-
-    fn in_copies(&self, interface: usize) -> Option<f64> {
-        Some(seconds(&self.ours[interface])? / self.copy_seconds)
-    }
-
-    fn is_roomy(&self) -> bool {
-        self.fastest_peer().is_some_and(|seconds| seconds >= 2.0 * self.copy_seconds)
-    }
-
-    fn is_plain_complex(&self) -> bool {
-        self.case.kind == Kind::Complex && self.case.lengths.iter().all(|&len| is_smooth(len, 13))
-    }
-}
+use crate::measure::median;
 
 pub fn print_cells(cells: impl IntoIterator<Item = String>) {
     println!("| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "));
@@ -82,35 +20,58 @@ pub fn ratio(value: Option<f64>) -> String {
     value.map_or("-".into(), |value| format!("{value:.2}"))
 }
 
-pub fn print_header(names: &Names) {
-    let (ours, peers) = names.all.split_at(names.ours);
+pub fn microseconds(seconds: Option<f64>) -> String {
+    seconds.map_or("-".into(), |seconds| format!("{:.1}", seconds * 1e6))
+}
+
+pub fn time_cell(cell: Option<&Cell>) -> String {
+    match cell.map(|cell| &cell.outcome) {
+        Some(Outcome::Right(timing)) => microseconds(Some(timing.seconds)),
+        Some(Outcome::Wrong(timing)) => microseconds(Some(timing.seconds)) + " WRONG",
+        Some(Outcome::Refused { .. }) => "refused".into(),
+        Some(Outcome::Failed { .. }) => "FAILED".into(),
+        None => "n/a".into(),
+    }
+}
+
+pub fn geometric_mean(values: &[f64]) -> Option<f64> {
+    (!values.is_empty()).then(|| (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp())
+}
+
+/// A geometric mean, and how many values it has.
+pub fn mean_cell(values: impl Iterator<Item = f64>) -> String {
+    let values: Vec<_> = values.collect();
+    format!("{} ({})", ratio(geometric_mean(&values)), values.len())
+}
+
+pub fn print_libraries(header: &Header) {
+    println!("Device: {}\n", header.device);
+    header.libraries().for_each(|it| println!("- {}: {}", it.name, it.details));
     println!("\nTimes are microseconds per call. A ratio above 1 means that Morpho is faster.");
+}
+
+pub fn print_header(header: &Header) {
+    let names = header.names();
+    let (ours, peers) = names.split_at(header.ours.len());
     if ours.len() > 1 {
         println!("Ratios list {}. A case that an interface cannot express is n/a.", ours.join(" / "));
     }
-    println!("The last three columns list {}.", names.all.join(" / "));
+    println!("The last three columns list {}.", names.join(" / "));
     let ours = ours.iter().flat_map(|&name| [name, "in copies"]);
     let titles = ["Case", "Copy"].into_iter().chain(ours).chain(peers.iter().flat_map(|&name| [name, "ratio"]));
     print_heading(titles.chain(["Plan, ms", "Scratch, MiB", "Error, eps"]).map(String::from).collect());
 }
 
-fn time_cell(outcome: &Outcome) -> String {
-    match outcome {
-        Some(Ok(timing)) => format!("{:.1}{}", timing.seconds * 1e6, if timing.right { "" } else { " WRONG" }),
-        Some(Err(_)) => "refused".into(),
-        None => "n/a".into(),
+pub fn print_row(header: &Header, row: &Row) {
+    let names = header.names();
+    let (ours, peers) = names.split_at(header.ours.len());
+    let mut cells = vec![row.case.to_string(), microseconds(row.copy_seconds)];
+    for name in ours {
+        cells.extend([time_cell(row.cell(name)), ratio(row.in_copies(name))]);
     }
-}
-
-pub fn print_row(row: &Row) {
-    let mut cells = vec![row.case.to_string(), format!("{:.1}", row.copy_seconds * 1e6)];
-    for (interface, outcome) in row.ours.iter().enumerate() {
-        cells.extend([time_cell(outcome), ratio(row.in_copies(interface))]);
-    }
-    for peer in &row.peers {
-        let ratios: Vec<_> =
-            (0..row.ours.len()).map(|interface| ratio(row.speedup(interface, seconds(peer)))).collect();
-        cells.extend([time_cell(peer), ratios.join("/")]);
+    for peer in peers {
+        let ratios: Vec<_> = ours.iter().map(|name| ratio(row.speedup(name, row.seconds(peer)))).collect();
+        cells.extend([time_cell(row.cell(peer)), ratios.join("/")]);
     }
     let details: [fn(&Timing) -> String; 3] = [
         |timing| format!("{:.0}", timing.plan_seconds * 1e3),
@@ -118,14 +79,14 @@ pub fn print_row(row: &Row) {
         |timing| if timing.error < 1e3 { format!("{:.1}", timing.error) } else { format!("{:.0e}", timing.error) },
     ];
     for detail in details {
-        let values: Vec<_> = row.outcomes().map(|outcome| timing(outcome).map_or("-".into(), detail)).collect();
-        cells.push(values.join("/"));
+        let values = names.iter().map(|name| row.cell(name).and_then(Cell::timing).map_or("-".into(), detail));
+        cells.push(values.collect::<Vec<_>>().join("/"));
     }
     print_cells(cells);
 }
 
-pub fn geometric_mean(values: &[f64]) -> Option<f64> {
-    (!values.is_empty()).then(|| (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp())
+fn is_plain_complex(row: &Row) -> bool {
+    row.case.kind == Kind::Complex && row.case.lengths.iter().all(|&len| is_smooth(len, 13))
 }
 
 type Group = (&'static str, fn(&Row) -> bool);
@@ -133,33 +94,34 @@ type Group = (&'static str, fn(&Row) -> bool);
 const GROUPS: [Group; 5] = [
     ("All rows", |_| true),
     ("Roomy: the fastest peer needs two copies' time", Row::is_roomy),
-    ("Complex with factors to 13", Row::is_plain_complex),
-    ("Real, or with a larger factor", |row| !row.is_plain_complex()),
+    ("Complex with factors to 13", is_plain_complex),
+    ("Real, or with a larger factor", |row| !is_plain_complex(row)),
     ("Convolutions", |row| matches!(row.case.task, Task::Convolution { .. })),
 ];
 
-pub fn print_summaries(names: &Names, rows: &[Row]) {
-    let (ours, peers) = names.all.split_at(names.ours);
-    for (interface, name) in ours.iter().enumerate() {
+pub fn print_summary(header: &Header, rows: &[Row]) {
+    let names = header.names();
+    let (ours, peers) = names.split_at(header.ours.len());
+    for name in ours {
         if !peers.is_empty() {
-            print_ratios(name, interface, peers, rows);
+            print_ratios(name, peers, rows);
         }
-        let copies: Vec<_> = rows.iter().filter_map(|row| row.in_copies(interface)).collect();
+        let copies: Vec<_> = rows.iter().filter_map(|row| row.in_copies(name)).collect();
         println!("\n{name}'s time in copies, geometric mean: {}.", ratio(geometric_mean(&copies)));
-        print_bakes(name, interface, rows);
+        print_bakes(name, rows);
     }
-    let medians = names.all.iter().enumerate().filter_map(|(library, name)| {
-        let mut times: Vec<_> =
-            rows.iter().filter_map(|row| Some(timing(row.outcomes().nth(library)?)?.plan_seconds)).collect();
-        times.sort_by(f64::total_cmp);
-        Some(format!("{name} {:.1} ms", times.get(times.len() / 2)? * 1e3))
+    let medians = names.iter().filter_map(|name| {
+        let times: Vec<_> = rows.iter().filter_map(|row| Some(row.cell(name)?.timing()?.plan_seconds)).collect();
+        (!times.is_empty()).then(|| format!("{name} {:.1} ms", median(times) * 1e3))
     });
     println!("\nMedian plan time: {}.", medians.collect::<Vec<_>>().join(", "));
 }
 
-fn print_ratios(name: &str, interface: usize, peers: &[&str], rows: &[Row]) {
+fn print_ratios(name: &str, peers: &[&str], rows: &[Row]) {
     // The rival after the last peer is the fastest peer of each row.
-    let speedup = |row: &Row, rival| row.speedup(interface, row.peers.get(rival).map_or(row.fastest_peer(), seconds));
+    let speedup = |row: &Row, rival: usize| {
+        row.speedup(name, peers.get(rival).map_or(row.fastest_peer(), |peer| row.seconds(peer)))
+    };
     let rivals = 0..peers.len() + usize::from(peers.len() > 1);
     let titled = |title: &str, cell: &dyn Fn(usize) -> String| {
         [title.into()].into_iter().chain(rivals.clone().map(cell)).collect()
@@ -168,11 +130,8 @@ fn print_ratios(name: &str, interface: usize, peers: &[&str], rows: &[Row]) {
         peers.get(rival).copied().unwrap_or("fastest peer").into()
     }));
     for (title, includes) in GROUPS.into_iter().filter(|(_, includes)| rows.iter().any(includes)) {
-        print_cells(titled(title, &|rival| {
-            let speedups: Vec<_> =
-                rows.iter().filter(|row| includes(row)).filter_map(|row| speedup(row, rival)).collect();
-            format!("{} ({})", ratio(geometric_mean(&speedups)), speedups.len())
-        }));
+        let included = || rows.iter().filter(|row| includes(row));
+        print_cells(titled(title, &|rival| mean_cell(included().filter_map(|row| speedup(row, rival)))));
     }
     print_cells(titled("Worst row", &|rival| {
         let speedups = rows.iter().filter_map(|row| Some((speedup(row, rival)?, &row.case)));
@@ -181,10 +140,10 @@ fn print_ratios(name: &str, interface: usize, peers: &[&str], rows: &[Row]) {
     }));
 }
 
-fn print_bakes(name: &str, interface: usize, rows: &[Row]) {
+fn print_bakes(name: &str, rows: &[Row]) {
     for (at, which) in ["first", "repeated"].into_iter().enumerate() {
         let mut bakes: Vec<_> =
-            rows.iter().filter_map(|row| Some((timing(&row.ours[interface])?.bakes?[at] * 1e3, &row.case))).collect();
+            rows.iter().filter_map(|row| Some((row.cell(name)?.timing()?.bakes?[at] * 1e3, &row.case))).collect();
         bakes.sort_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((slowest, case)) = bakes.last() {
             let [median, most] = [5, 9].map(|tenths| bakes[bakes.len() * tenths / 10].0);
@@ -192,25 +151,5 @@ fn print_bakes(name: &str, interface: usize, rows: &[Row]) {
                 "{name}'s {which} bakes, ms: median {median:.3}, nine in ten within {most:.3}, {slowest:.3} at {case}."
             );
         }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn wrong_and_refusing_peers_do_not_count() {
-        let timed = |seconds, right| {
-            Some(Ok(Timing { seconds, plan_seconds: 0.0, bakes: None, scratch_bytes: None, error: 1.0, right }))
-        };
-        let ours = vec![timed(2.0, true), None, timed(1.0, true)];
-        let peers = vec![timed(1.0, false), Some(Err(anyhow::anyhow!("refused"))), timed(3.0, true)];
-        let mut row = Row { case: "c2c:f32:34".parse().unwrap(), copy_seconds: 1.5, ours, peers };
-        assert_eq!([0, 1, 2].map(|interface| row.speedup(interface, row.fastest_peer())), [Some(1.5), None, Some(3.0)]);
-        assert!(row.is_roomy() && !row.is_plain_complex());
-        row.copy_seconds = 1.6;
-        assert!(!row.is_roomy());
-        assert!((geometric_mean(&[1.0, 4.0, 16.0]).unwrap() - 4.0).abs() < 1e-12);
     }
 }

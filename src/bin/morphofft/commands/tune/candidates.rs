@@ -1,6 +1,6 @@
 //! What a run tries, and the files of JSON lines that list it.
 
-use crate::measure::Workload;
+use crate::workload::Workload;
 use anyhow::{Context, Result};
 use morphofft::{Limits, Plan, Recipe, Route};
 use serde::{Deserialize, Serialize};
@@ -16,7 +16,7 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn workload(&self) -> Result<Workload> {
-        Workload::new(&self.case.parse()?)
+        Workload::plain(&self.case.parse()?)
     }
 
     pub fn plan(&self, limits: &Limits) -> Result<Plan> {

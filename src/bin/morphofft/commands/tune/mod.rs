@@ -6,10 +6,10 @@ mod compiler;
 mod report;
 mod timer;
 
-use crate::measure::Workload;
 use crate::selection::Selection;
 use crate::session::{DeviceChoice, DeviceKind, PretendLimits, planning_options};
 use crate::workers::{self, Verdict};
+use crate::workload::Workload;
 use anyhow::{Context, Result, ensure};
 use candidates::Candidate;
 use morphofft::{Limits, Recipe, default_tuning_file};

@@ -1,14 +1,16 @@
 //! The worker that times candidates and checks their results. It has the device to itself.
 
 use super::candidates::Candidate;
+use crate::arena::{Arena, OpenClArena};
 use crate::compare::Comparer;
 use crate::copy::CopyKernel;
-use crate::measure::{Arena, OpenClArena, Pace, Signals, Workload};
+use crate::measure::Pace;
 use crate::session::{Buffer, Operands, Session};
 use crate::verify::accuracy::{self, Expected};
 use crate::verify::data::POISON;
 use crate::verify::pointwise::Operand;
 use crate::workers;
+use crate::workload::{Signals, Workload};
 use anyhow::{Context, Result};
 use morphofft::{End, Options, Precision, Transform};
 use opencl3::memory::ClMem;
@@ -154,7 +156,7 @@ impl Timer<'_> {
             )));
         }
         if round.baseline_bound.is_none() {
-            session.copy(result, &self.baseline, workload.buffer_bytes())?;
+            session.copy(result, 0..workload.buffer_bytes(), &self.baseline)?;
             round.baseline_bound = Some(own_bound);
         }
         Ok(None)

@@ -1,13 +1,14 @@
 //! The ways to transform host memory that use a device.
 #![allow(unsafe_code)]
 
-use crate::commands::bench::convolution::peers_express;
+use crate::arena::OpenClArena;
 use crate::commands::bench::cuda::CudaArena;
 use crate::commands::bench::cufft::CuFft;
 use crate::commands::bench::library::{Identity, Library, Shared, c_functions, sign};
 use crate::commands::bench::native::Native;
-use crate::measure::{OpenClArena, Pace, Signals, Workload};
+use crate::measure::Pace;
 use crate::session::Session;
+use crate::workload::{Signals, Workload};
 use anyhow::Result;
 use morphofft::End;
 use opencl3::types::cl_context;
@@ -89,8 +90,8 @@ impl Contender for Morpho<'_> {
         &self.arrays
     }
 
-    fn expresses(&self, _: &Workload) -> bool {
-        true
+    fn expresses(&self, workload: &Workload) -> bool {
+        self.library.expresses(&workload.case)
     }
 
     fn plan<'a>(&'a self, workload: &'a Workload) -> Result<Planned<'a>> {
@@ -130,7 +131,7 @@ impl Contender for Cuda {
     }
 
     fn expresses(&self, workload: &Workload) -> bool {
-        peers_express(&workload.case)
+        self.library.expresses(&workload.case)
     }
 
     fn plan<'a>(&'a self, workload: &'a Workload) -> Result<Planned<'a>> {

@@ -4,7 +4,8 @@
 use super::contenders::{Arrays, Contender, Planned};
 use crate::case::{Kind, Task};
 use crate::commands::bench::library::{Identity, Shared, sign};
-use crate::measure::{Pace, Workload};
+use crate::measure::Pace;
+use crate::workload::Workload;
 use anyhow::{Result, ensure};
 use morphofft::{Axis, End};
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};

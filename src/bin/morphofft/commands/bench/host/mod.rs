@@ -4,13 +4,15 @@ mod contenders;
 mod fftw;
 mod report;
 
+use super::Arguments;
 use super::library::Shared;
-use super::{Arguments, PEER_TOLERANCE};
+use super::timer::PEER_TOLERANCE;
+use crate::arena::OpenClArena;
 use crate::case::Kind;
-use crate::measure::{OpenClArena, Signals, Workload};
 use crate::session::Session;
 use crate::verify::accuracy::{self, Expected};
 use crate::verify::data::POISON;
+use crate::workload::{Signals, Workload};
 use anyhow::{Context, Result, ensure};
 use contenders::{Arrays, Contender, Cuda, Morpho};
 use fftw::Fftw;

@@ -2,7 +2,7 @@
 
 use crate::case::Task;
 use crate::commands::bench::report::{geometric_mean, print_cells, print_heading, ratio};
-use crate::measure::Workload;
+use crate::workload::Workload;
 use morphofft::End;
 
 #[derive(Clone, Copy)]
