@@ -1,4 +1,5 @@
-/* What a peer supplies so that adapter.c can give it the part of clFFT.h and morphofft.h that `morphofft bench` calls. */
+/* What a peer supplies so that adapter.c can give it the part of clFFT.h and morphofft.h that `morphofft bench` calls.
+ */
 #ifndef ADAPTER_H
 #define ADAPTER_H
 

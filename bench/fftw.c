@@ -8,7 +8,7 @@
 
 /* FFTW has one set of names for each precision. */
 #define FFTW(job, name, ...) ((job)->is_double ? fftw_##name(__VA_ARGS__) : fftwf_##name(__VA_ARGS__))
-#define FFTW_PLAN(job, name, ...) \
+#define FFTW_PLAN(job, name, ...)                                                                                      \
     ((job)->is_double ? (void *)fftw_##name(__VA_ARGS__) : (void *)fftwf_##name(__VA_ARGS__))
 
 struct peer_plan {
@@ -41,7 +41,8 @@ static void *plan_on(const struct job *job, void *input, void *output) {
         return FFTW_PLAN(job, plan_guru64_r2r, rank, axes, 1, &batch, input, output, kinds, FFTW_MEASURE);
     }
     if (job->input.real) return FFTW_PLAN(job, plan_guru64_dft_r2c, rank, axes, 1, &batch, input, output, FFTW_MEASURE);
-    if (job->output.real) return FFTW_PLAN(job, plan_guru64_dft_c2r, rank, axes, 1, &batch, input, output, FFTW_MEASURE);
+    if (job->output.real)
+        return FFTW_PLAN(job, plan_guru64_dft_c2r, rank, axes, 1, &batch, input, output, FFTW_MEASURE);
     int sign = job->backward ? FFTW_BACKWARD : FFTW_FORWARD;
     return FFTW_PLAN(job, plan_guru64_dft, rank, axes, 1, &batch, input, output, sign, FFTW_MEASURE);
 }
