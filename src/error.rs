@@ -31,6 +31,7 @@ pub enum Error {
     #[error("{0}")]
     NoDevice(String),
     /// An OpenCL call failed with the given status.
+    #[allow(missing_docs)]
     #[error("{call} failed with OpenCL status {status}")]
     Driver { call: &'static str, status: i32 },
     /// There is no NVIDIA driver or device, or the context has ended.
@@ -40,6 +41,7 @@ pub enum Error {
     #[error("NVRTC is not available: {0}. Install it, or name its file in MORPHOFFT_NVRTC")]
     NoNvrtc(String),
     /// A call of NVIDIA's driver, or of NVRTC, failed with the given status.
+    #[allow(missing_docs)]
     #[error("{call} failed with CUDA status {status}")]
     Cuda { call: &'static str, status: i32 },
 }
@@ -50,4 +52,5 @@ impl Error {
     }
 }
 
+/// What every call that can fail returns.
 pub type Result<T> = std::result::Result<T, Error>;

@@ -14,40 +14,53 @@
 //! ```
 //!
 //! An [`Engine`] transforms the buffers of an OpenCL queue: see [`Transform::run`].
+#![warn(missing_docs)]
+#![doc(test(attr(deny(warnings))))]
 
+#[doc(hidden)]
 pub mod capi;
 mod codegen;
+#[doc(hidden)]
 mod device;
 mod engine;
 mod error;
 #[cfg(test)]
 mod fuzz;
+#[doc(hidden)]
 mod limits;
 mod linear;
 mod math;
 mod memory;
 mod pass;
+#[doc(hidden)]
 mod plan;
 mod problem;
 mod safe;
 mod threads;
+#[doc(hidden)]
 mod tuning;
 
 pub use device::opencl::{DeviceKind, Listed, best_device, find_device, list_devices};
 pub use engine::{
-    Call, CallbackData, CudaBuffer, CudaCall, CudaEngine, CudaTransform, Engine, Filter, FilterSource, HostCall,
-    HostEngine, HostOptions, HostTransform, Options, Transform, default_cache_folder, kernel_sources,
+    Call, CallbackData, Engine, Filter, FilterSource, HostCall, HostEngine, HostOptions, HostTransform, Options,
+    Transform,
 };
 pub use error::{Error, Result};
-pub use limits::Limits;
 pub use linear::{Extent, fast_length};
-pub use plan::{Plan, Recipe, Route};
 pub use problem::{
     Axis, Callback, Direction, End, Format, Layout, Operation, Pointwise, Precision, Problem, Side, Trigonometric,
     Window,
 };
 pub use safe::{Element, PinnedSlice, Run};
-pub use tuning::{Tuning, default_tuning_file};
 
 pub use num_complex::Complex;
 pub use {half, opencl3};
+
+// For the tool and for cufft/ alone. They may change in any release.
+#[doc(hidden)]
+pub use {
+    engine::{CudaBuffer, CudaCall, CudaEngine, CudaTransform, default_cache_folder, kernel_sources},
+    limits::Limits,
+    plan::{Plan, Recipe, Route},
+    tuning::{Tuning, default_tuning_file},
+};

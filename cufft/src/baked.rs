@@ -3,8 +3,7 @@
 use crate::areas::Areas;
 use crate::binding::Binding;
 use crate::shape::Shape;
-use morphofft::capi::contexts::Files;
-use morphofft::capi::join;
+use morphofft::capi::{Files, join};
 use morphofft::{Call, CudaCall, CudaEngine, CudaTransform, Direction, Options, Plan, Problem};
 use morphofft::{Error, Result, Transform};
 use std::ffi::c_void;

@@ -1,9 +1,10 @@
 //! The OpenCL queue that a plan runs on, if it does not run on CUDA.
 
-use crate::status::Result;
 use crate::types::cl_command_queue;
 use morphofft::Engine;
-use morphofft::capi::contexts::{Files, SharedContext};
+use morphofft::capi::Files;
+use morphofft::capi::contexts::SharedContext;
+use morphofft::capi::failure::Result;
 use morphofft::capi::opencl::{Device, OwnedQueue, Queue};
 use std::cell::RefCell;
 use std::mem::ManuallyDrop;

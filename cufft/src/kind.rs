@@ -1,9 +1,10 @@
 //! The type of a transform's data.
 
-use crate::status::{INVALID_TYPE, Result, refuse};
+use crate::status::INVALID_TYPE;
 use crate::types::*;
 use morphofft::Layout::{Interleaved, Real};
 use morphofft::Precision::{Double, Single};
+use morphofft::capi::failure::{Result, refuse};
 use morphofft::{Direction, Format, Layout, Precision};
 use std::fmt::{self, Display};
 

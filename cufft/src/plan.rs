@@ -3,11 +3,13 @@
 use crate::baked::{Baked, Run};
 use crate::binding::Binding;
 use crate::shape::Shape;
-use crate::status::{ALLOC_FAILED, EXEC_FAILED, Failure, INVALID_PLAN, INVALID_VALUE, Result, refuse, required};
+use crate::status::{ALLOC_FAILED, EXEC_FAILED, INVALID_PLAN, INVALID_VALUE, in_execution};
 use crate::types::{CUFFT_FORWARD, CUFFT_INVERSE, cudaStream_t, cufftHandle};
 use morphofft::Direction;
+use morphofft::capi::failure::{Result, refuse};
 use morphofft::capi::handles::Handles;
 use morphofft::capi::opencl::Opaque;
+use morphofft::capi::pointers::required;
 use morphofft::capi::report::log;
 use parking_lot::RwLock;
 use std::ffi::{c_int, c_void};
@@ -40,7 +42,7 @@ pub fn create() -> Result<cufftHandle> {
 }
 
 pub fn destroy(handle: cufftHandle) -> Result<()> {
-    Ok(PLANS.remove(handle as usize).map(drop)?)
+    PLANS.remove(handle as usize).map(drop)
 }
 
 pub fn read<T>(handle: cufftHandle, look: impl FnOnce(&Plan) -> Result<T>) -> Result<T> {
@@ -95,7 +97,7 @@ pub unsafe fn execute<I, O>(handle: cufftHandle, input: *mut I, output: *mut O, 
         }
         let queue = plan.binding.as_ref().map_or(plan.stream.get(), |binding| binding.queue.get());
         let run = Run { queue, direction, input: input.cast(), output: output.cast(), work: plan.work_area.get() };
-        unsafe { baked.enqueue(&run) }.map_err(Failure::in_execution)
+        unsafe { baked.enqueue(&run) }.map_err(in_execution)
     })
 }
 

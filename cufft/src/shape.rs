@@ -1,8 +1,10 @@
 //! What the planning functions are told, and the problems that it stands for.
 
 use crate::kind::Kind;
-use crate::status::{INVALID_SIZE, INVALID_VALUE, NOT_SUPPORTED, Result, refuse, required};
+use crate::status::{INVALID_SIZE, INVALID_VALUE, NOT_SUPPORTED};
 use crate::types::{cufftResult, cufftType};
+use morphofft::capi::failure::{Result, refuse};
+use morphofft::capi::pointers::required;
 use morphofft::{End, Layout, Problem};
 use std::ffi::c_int;
 
@@ -43,19 +45,8 @@ unsafe fn strides<T: Copy + Into<i64>>((embed, stride, distance): Embedding<T>, 
 
 fn set_strides(problem: &mut Problem, end: End, strides: impl IntoIterator<Item = u64>) {
     for (axis, stride) in problem.axes.iter_mut().chain(&mut problem.loops).zip(strides) {
-        *(if end == End::Input { &mut axis.input_stride } else { &mut axis.output_stride }) = stride;
+        *axis.stride_mut(end) = stride;
     }
-}
-
-/// Gives each row of reals the room of its spectrum.
-fn padded(dense: &Problem) -> Problem {
-    let mut problem = dense.clone();
-    if let Some(real) = dense.real_end() {
-        let complex = if real == End::Input { End::Output } else { End::Input };
-        let outer = dense.extents(complex).skip(1).map(|(_, stride)| stride.saturating_mul(2));
-        set_strides(&mut problem, real, [1].into_iter().chain(outer));
-    }
-    problem
 }
 
 /// Whether each row starts at the same byte on both sides, with its elements equally far apart.
@@ -99,13 +90,15 @@ impl Shape {
         let mut apart = Problem::dense(kind.precision, kind.input, kind.output, &lengths, batch);
         (apart.input.format, apart.output.format) = (kind.format, kind.format);
         let in_place = if input.0.is_null() {
-            Some(padded(&apart))
+            let mut padded = Problem { in_place: true, ..apart.clone() };
+            padded.pack();
+            Some(padded)
         } else {
             set_strides(&mut apart, End::Input, unsafe { strides(input, rank) }?);
             set_strides(&mut apart, End::Output, unsafe { strides(output, rank) }?);
-            sides_coincide(&apart).then(|| apart.clone())
+            sides_coincide(&apart).then(|| Problem { in_place: true, ..apart.clone() })
         };
         apart.validate()?;
-        Ok(Self { kind, apart, in_place: in_place.map(|problem| Problem { in_place: true, ..problem }) })
+        Ok(Self { kind, apart, in_place })
     }
 }

@@ -1,7 +1,8 @@
 //! Names that NVIDIA's library exports and none of its headers declares. Their arguments are unknown, and unread.
 
-use crate::status::{NOT_SUPPORTED, export, refuse};
+use crate::status::{NOT_SUPPORTED, export};
 use crate::types::cufftResult;
+use morphofft::capi::failure::refuse;
 
 const CAUSE: &str = "this function is no part of cuFFT's documented interface";
 

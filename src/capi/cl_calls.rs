@@ -1,9 +1,11 @@
 //! What the interfaces that follow OpenCL's conventions share: its statuses, queues and wait lists.
 
+use super::failure::{Result, refuse};
 use super::opencl::Queue;
-use crate::{Error, Result};
+use super::pointers::array;
+use crate::Error;
 use opencl3::error_codes::*;
-use opencl3::types::{cl_command_queue, cl_event, cl_int};
+use opencl3::types::{cl_command_queue, cl_context, cl_event, cl_int};
 
 pub fn status_of(error: &Error) -> cl_int {
     match error {
@@ -23,18 +25,22 @@ pub fn status_of(error: &Error) -> cl_int {
 
 pub unsafe fn borrow_queue(handle: cl_command_queue) -> Result<Queue> {
     if handle.is_null() {
-        return Err(Error::Driver { call: "checking that the queue is not null", status: CL_INVALID_COMMAND_QUEUE });
+        return refuse(CL_INVALID_COMMAND_QUEUE, "the queue is null");
     }
-    unsafe { Queue::new(handle) }
+    Ok(unsafe { Queue::new(handle) }?)
+}
+
+pub fn require_context(queue: Queue, context: cl_context) -> Result<()> {
+    match queue.opencl.context()? == context {
+        true => Ok(()),
+        false => refuse(CL_INVALID_CONTEXT, "the queue belongs to another context than the plan"),
+    }
 }
 
 pub unsafe fn wait_list<'a>(first: *const cl_event, count: i64) -> Result<&'a [cl_event]> {
-    let events = match usize::try_from(count) {
-        Ok(0) => Some(&[][..]),
-        Ok(count) if !first.is_null() => Some(unsafe { std::slice::from_raw_parts(first, count) }),
-        _ => None,
-    };
-    let missing =
-        Error::Driver { call: "checking that no event to wait for is missing", status: CL_INVALID_EVENT_WAIT_LIST };
-    events.filter(|events| !events.iter().any(|event| event.is_null())).ok_or(missing)
+    let events = unsafe { array(first, count.max(0) as usize) };
+    match events.len() as i64 == count && !events.iter().any(|event| event.is_null()) {
+        true => Ok(events),
+        false => refuse(CL_INVALID_EVENT_WAIT_LIST, format!("the wait list does not hold {count} events")),
+    }
 }

@@ -2,25 +2,12 @@
 
 use super::opencl::{Device, Opaque, devices_of};
 use crate::device::opencl::Context;
-use crate::{Engine, HostEngine, Result, best_device, default_cache_folder, default_tuning_file};
+use crate::engine::Files;
+use crate::{Engine, HostEngine, Result, best_device};
 use opencl3::types::cl_context;
 use parking_lot::Mutex;
 use std::collections::HashMap;
-use std::path::PathBuf;
 use std::sync::{Arc, Weak};
-
-/// Where a new engine finds what earlier processes have left.
-#[derive(Clone)]
-pub struct Files {
-    pub cache_folder: Option<PathBuf>,
-    pub tuning_file: Option<PathBuf>,
-}
-
-impl Default for Files {
-    fn default() -> Self {
-        Self { cache_folder: default_cache_folder(), tuning_file: default_tuning_file() }
-    }
-}
 
 /// Lives while any plan of the context does.
 pub struct SharedContext {
@@ -83,11 +70,7 @@ impl SharedContext {
         if let Some(engine) = &*slot {
             return Ok(engine.clone());
         }
-        let mut engine = unsafe { Engine::new(self.opencl.get(), device.get(), files.cache_folder.clone()) }?;
-        if let Some(file) = &files.tuning_file {
-            engine = engine.with_tuning(file);
-        }
-        Ok(slot.insert(engine).clone())
+        Ok(slot.insert(unsafe { files.engine(self.opencl.get(), device.get()) }?).clone())
     }
 
     /// The library's own context on the best device if `context` is null.
@@ -102,6 +85,7 @@ impl SharedContext {
         if let Some(shared) = &*own {
             return Ok(shared.clone());
         }
+        // SAFETY: a listed device is never released, and the context is ours.
         let context = unsafe { Context::on(best_device()?.device.id()) }?;
         Ok(own.insert(unsafe { Self::of(context.get()) }?).clone())
     }

@@ -1,12 +1,11 @@
 //! Integer handles for C. No number is used twice, so a stale handle is always recognised.
 
+use super::failure::Failure::UnknownHandle;
+use super::failure::Result;
 use parking_lot::RwLock;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
-/// The handle is zero, was never given out, or was destroyed.
-pub struct UnknownHandle(pub usize);
 
 /// Values leave the table before they are dropped, since dropping one may call the driver.
 pub struct Handles<T> {
@@ -27,23 +26,19 @@ impl<T> Handles<T> {
         handle
     }
 
-    pub fn get(&self, handle: usize) -> Result<Arc<T>, UnknownHandle> {
+    pub fn get(&self, handle: usize) -> Result<Arc<T>> {
         self.values.read().get(&handle).cloned().ok_or(UnknownHandle(handle))
     }
 
     /// Swaps a value for its successor in one step. Calls that hold the old value finish with it.
-    pub fn replace<E: From<UnknownHandle>>(
-        &self,
-        handle: usize,
-        successor: impl FnOnce(&T) -> Result<T, E>,
-    ) -> Result<Arc<T>, E> {
+    pub fn replace(&self, handle: usize, successor: impl FnOnce(&T) -> Result<T>) -> Result<Arc<T>> {
         let mut values = self.values.write();
         let slot = values.get_mut(&handle).ok_or(UnknownHandle(handle))?;
         let value = Arc::new(successor(slot)?);
         Ok(std::mem::replace(slot, value))
     }
 
-    pub fn remove(&self, handle: usize) -> Result<Arc<T>, UnknownHandle> {
+    pub fn remove(&self, handle: usize) -> Result<Arc<T>> {
         self.values.write().remove(&handle).ok_or(UnknownHandle(handle))
     }
 

@@ -17,15 +17,12 @@ mod queues;
 mod windows;
 
 // Public for the front end in cufft/, which is a library file of its own.
-#[doc(hidden)]
 pub mod contexts;
-#[doc(hidden)]
+pub mod failure;
 pub mod guard;
-#[doc(hidden)]
 pub mod handles;
-#[doc(hidden)]
 pub mod opencl;
-#[doc(hidden)]
+pub mod pointers;
 pub mod report;
-#[doc(hidden)]
+pub use crate::engine::Files;
 pub use crate::threads::join;

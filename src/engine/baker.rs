@@ -18,10 +18,12 @@ const TABLE_BYTES_KEPT: u64 = 64 << 20;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Options {
     /// Plan for these limits, not the device's own.
+    #[doc(hidden)]
     pub limits: Option<Limits>,
     /// Prefer a slower plan that needs no scratch.
     pub avoid_scratch: bool,
     /// Follow this recipe, not the planner's choice. The bake fails if it does not fit.
+    #[doc(hidden)]
     pub recipe: Option<Recipe>,
 }
 

@@ -3,7 +3,9 @@
 
 mod baker;
 mod compiled;
+#[doc(hidden)]
 mod cuda;
+mod files;
 mod host;
 mod long_tables;
 mod opencl;
@@ -12,6 +14,7 @@ mod variants;
 
 pub use baker::Options;
 pub use cuda::{CudaBuffer, CudaCall, CudaEngine, CudaTransform};
+pub use files::Files;
 pub use host::{CallbackData, HostCall, HostEngine, HostOptions, HostTransform, Pinned};
 pub use opencl::{Block, Call, Engine, Filter, FilterSource, Transform, Twist};
 

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 /// No operation is normalised. Only a complex Fourier transform has a direction.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Operation {
+    /// Forward from a real side, backward to one, and either way between complex ones.
     #[default]
     Fourier,
     /// A forward transform, a step on each bin, and a backward transform. Both sides are real, or neither.
@@ -21,6 +22,7 @@ pub enum Pointwise {
     Product,
     /// Multiplies it by the conjugate of the filter's bin.
     Correlation,
+    /// Multiplies it by itself, so there is no filter.
     Square,
     /// Replaces it by `name(value, bin, transform, data)`, where `bin` and `transform` are `uint`s that count
     /// without gaps, first axis and first loop fastest. It may be called more than once for a bin.
@@ -30,21 +32,30 @@ pub enum Pointwise {
 /// The discrete cosine and sine transforms, as FFTW defines them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Trigonometric {
+    /// `REDFT00`.
     Dct1,
+    /// `REDFT10`.
     Dct2,
+    /// `REDFT01`.
     Dct3,
+    /// `REDFT11`.
     Dct4,
+    /// `RODFT00`.
     Dst1,
+    /// `RODFT10`.
     Dst2,
+    /// `RODFT01`.
     Dst3,
+    /// `RODFT11`.
     Dst4,
 }
 
 impl Operation {
-    pub fn is_fourier(&self) -> bool {
+    pub(crate) fn is_fourier(&self) -> bool {
         *self == Self::Fourier
     }
 
+    #[doc(hidden)]
     pub fn pointwise(&self) -> Option<&Pointwise> {
         if let Self::Convolution(pointwise) = self { Some(pointwise) } else { None }
     }
@@ -59,11 +70,12 @@ impl Operation {
         }
     }
 
+    #[doc(hidden)]
     pub fn needs_filter(&self) -> bool {
         matches!(self.pointwise(), Some(Pointwise::Product | Pointwise::Correlation))
     }
 
-    pub fn callback(&self) -> Option<&Callback> {
+    pub(crate) fn callback(&self) -> Option<&Callback> {
         if let Some(Pointwise::Callback(callback)) = self.pointwise() { Some(callback) } else { None }
     }
 }
@@ -81,7 +93,7 @@ impl Trigonometric {
     }
 
     /// The cosine transform of the same type.
-    pub fn cosine(self) -> Self {
+    pub(crate) fn cosine(self) -> Self {
         match self {
             Self::Dst1 => Self::Dct1,
             Self::Dst2 => Self::Dct2,

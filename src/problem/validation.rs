@@ -1,6 +1,6 @@
 //! Refuses what is no transform, whatever the device.
 
-use super::{End, Layout, Operation, Precision, Problem, Side};
+use super::{Axis, End, Layout, Operation, Precision, Problem, Side};
 use crate::error::{Error, Result};
 use num_integer::Integer;
 
@@ -15,6 +15,7 @@ impl Problem {
     /// The most axes, and the most loops.
     pub const MOST_AXES: usize = 64;
 
+    /// Makes the checks of a bake that need no device.
     pub fn validate(&self) -> Result<()> {
         if self.axes.len().max(self.loops.len()) > Self::MOST_AXES {
             return Err(Error::TooLarge(format!("there are more than {} axes or batch axes", Self::MOST_AXES)));
@@ -38,7 +39,7 @@ impl Problem {
         if !self.callbacks().all(|callback| is_identifier(&callback.name)) {
             return invalid("a callback's name must be an identifier");
         }
-        let count = |axes: &[super::Axis]| axes.iter().fold(1u64, |points, axis| points.saturating_mul(axis.len));
+        let count = |axes: &[Axis]| axes.iter().fold(1u64, |points, axis| points.saturating_mul(axis.len));
         if self.operation.callback().is_some() && count(&self.axes).max(count(&self.loops)) > 1 << 32 {
             return Err(Error::TooLarge("a callback's numbers have only 32 bits".into()));
         }

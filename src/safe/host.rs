@@ -3,8 +3,8 @@
 use super::element::{Element, bytes, bytes_mut, check_side};
 use super::{Run, refuse_callbacks};
 use crate::device::opencl::Context;
-use crate::engine::Pinned;
-use crate::{End, Engine, HostCall, HostEngine, HostTransform, Listed, Result, best_device};
+use crate::engine::{Files, Pinned};
+use crate::{End, HostCall, HostEngine, HostTransform, Listed, Result, best_device};
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
@@ -19,7 +19,7 @@ impl HostEngine {
         // SAFETY: a platform's devices are never released, and the context is made from this one.
         unsafe {
             let context = Context::on(listed.device.id())?;
-            Engine::with_default_files(context.get(), listed.device.id()).map(Self::new)
+            Files::default().engine(context.get(), listed.device.id()).map(Self::new)
         }
     }
 

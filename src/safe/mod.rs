@@ -8,21 +8,23 @@ mod queue;
 pub use element::Element;
 pub use host::PinnedSlice;
 
-use crate::{Direction, Engine, Error, Filter, FilterSource, Format, Problem, Result};
-use opencl3::types::{cl_context, cl_device_id};
+use crate::{Direction, Engine, Error, Filter, FilterSource, Format, Layout, Problem, Result};
 
 /// What is chosen at each run. Nothing is normalised unless the scale does it.
 #[derive(Clone, Copy)]
 pub struct Run<'a> {
     /// Used only by complex Fourier transforms.
     pub direction: Direction,
+    /// The factor on each result.
     pub scale: f64,
     /// Needed by a product or a correlation.
     pub filter: Option<&'a Filter>,
 }
 
 impl Run<'_> {
+    /// Forward, unscaled and with no filter.
     pub const FORWARD: Self = Self { direction: Direction::Forward, scale: 1.0, filter: None };
+    /// Likewise backward.
     pub const BACKWARD: Self = Self { direction: Direction::Backward, ..Self::FORWARD };
 
     /// With the scale that makes a convolution the true one, or a backward transform the inverse.
@@ -32,16 +34,6 @@ impl Run<'_> {
 }
 
 impl Engine {
-    /// # Safety
-    /// As for [`Self::new`].
-    unsafe fn with_default_files(context: cl_context, device: cl_device_id) -> Result<Self> {
-        let engine = unsafe { Self::new(context, device, crate::default_cache_folder()) }?;
-        Ok(match crate::default_tuning_file() {
-            Some(file) => engine.with_tuning(&file),
-            None => engine,
-        })
-    }
-
     /// Prepares a filter for a convolution.
     ///
     /// ```
@@ -58,7 +50,7 @@ impl Engine {
     /// # Ok::<(), morphofft::Error>(())
     /// ```
     pub fn filter<T: Element>(&self, problem: &Problem, source: FilterSource, values: &[T]) -> Result<Filter> {
-        let is_real = matches!(source, FilterSource::Taps(_)) && problem.input.layout == crate::Layout::Real;
+        let is_real = matches!(source, FilterSource::Taps(_)) && problem.input.layout == Layout::Real;
         element::check::<T>("filter", problem.precision, Format::Native, !is_real)?;
         Filter::from_bytes(self, problem, source, element::bytes(values))
     }

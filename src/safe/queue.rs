@@ -3,6 +3,7 @@
 use super::element::{Element, check_side};
 use super::{Run, refuse_callbacks};
 use crate::device::opencl::Queue;
+use crate::engine::Files;
 use crate::{Call, End, Engine, Error, Result, Transform};
 use opencl3::command_queue::CommandQueue;
 use opencl3::event::Event;
@@ -15,7 +16,7 @@ impl Engine {
         // SAFETY: the queue is borrowed, and keeps its context and device alive.
         unsafe {
             let queue = Queue::borrow(queue.get());
-            Self::with_default_files(queue.context()?, queue.device()?)
+            Files::default().engine(queue.context()?, queue.device()?)
         }
     }
 }

@@ -1,7 +1,9 @@
 //! The exports that give the version.
 
-use crate::status::{INVALID_TYPE, export, refuse, required};
+use crate::status::{INVALID_TYPE, export};
 use crate::types::*;
+use morphofft::capi::failure::refuse;
+use morphofft::capi::pointers::required;
 use std::ffi::c_int;
 
 /// The release of cuFFT whose interface this is, in the order of `libraryPropertyType`.

@@ -3,8 +3,9 @@
 use crate::kind::Kind;
 use crate::plan;
 use crate::shape::Shape;
-use crate::status::{export, required};
+use crate::status::export;
 use crate::types::*;
+use morphofft::capi::pointers::required;
 use std::ffi::{c_int, c_longlong};
 
 /// Gives a handle that has no plan yet. It needs no device.

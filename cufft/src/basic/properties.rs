@@ -1,8 +1,10 @@
 //! The exports for a plan's properties.
 
 use crate::plan::{change, read};
-use crate::status::{INVALID_VALUE, NOT_SUPPORTED, Result, export, refuse, required};
+use crate::status::{INVALID_VALUE, NOT_SUPPORTED, export};
 use crate::types::*;
+use morphofft::capi::failure::{Result, refuse};
+use morphofft::capi::pointers::required;
 use std::ffi::c_longlong;
 
 fn check(property: cufftProperty) -> Result<()> {

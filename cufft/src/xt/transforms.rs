@@ -3,8 +3,10 @@
 use crate::kind::Kind;
 use crate::plan;
 use crate::shape::Shape;
-use crate::status::{INVALID_PLAN, export, refuse, required};
+use crate::status::{INVALID_PLAN, export};
 use crate::types::*;
+use morphofft::capi::failure::refuse;
+use morphofft::capi::pointers::required;
 use std::ffi::{c_int, c_longlong, c_void};
 
 /// As cufftMakePlanMany64, and also for half and bfloat16, which are computed in single precision.

@@ -2,8 +2,9 @@
 #![allow(unused_variables, reason = "the names go into the header")]
 
 use crate::plan;
-use crate::status::{NOT_SUPPORTED, Result, export, refuse};
+use crate::status::{NOT_SUPPORTED, export};
 use crate::types::*;
+use morphofft::capi::failure::{Result, refuse};
 use std::ffi::{c_char, c_int, c_void};
 
 const SEVERAL_GPUS: &str = "plans over several GPUs, and their descriptors, are not supported";

@@ -7,13 +7,13 @@ mod types;
 pub use types::*;
 
 use super::cl_calls::{borrow_queue, wait_list};
+use crate::capi::failure::Result;
 use crate::engine::Block;
 use crate::{Call, Direction, Layout};
 use libc::FILE;
 use opencl3::types::{cl_command_queue, cl_context, cl_event, cl_int, cl_mem};
 use plan::{PLANS, Plan};
-use status::{Result, export, invalid};
-
+use status::{export, invalid};
 use std::ptr::null_mut;
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ pub unsafe extern "C" fn clFFT_CreatePlan(
 #[unsafe(no_mangle)]
 pub extern "C" fn clFFT_DestroyPlan(plan: clFFT_Plan) {
     if !plan.is_null() {
-        export("clFFT_DestroyPlan", || Ok(PLANS.remove(plan.addr()).map(drop)?));
+        export("clFFT_DestroyPlan", || PLANS.remove(plan.addr()).map(drop));
     }
 }
 

@@ -1,14 +1,15 @@
 //! A plan's settings, and what has been compiled for its recent calls.
 
-use super::status::{Failure, Result, invalid};
-use crate::capi::contexts::{Files, SharedContext};
+use super::status::invalid;
+use crate::capi::cl_calls::require_context;
+use crate::capi::contexts::SharedContext;
+use crate::capi::failure::Result;
 use crate::capi::handles::Handles;
 use crate::capi::opencl::{Device, Queue, devices_of};
 use crate::capi::report::log;
-use crate::engine::Twist;
+use crate::engine::{Files, Twist};
 use crate::{Engine, Layout, Options, Precision, Problem, Transform, kernel_sources};
 use lru::LruCache;
-use opencl3::error_codes::CL_INVALID_CONTEXT;
 use opencl3::types::cl_context;
 use parking_lot::Mutex;
 use std::collections::HashMap;
@@ -85,11 +86,7 @@ impl Plan {
     }
 
     fn device_of(&self, queue: Queue) -> Result<Device> {
-        if queue.opencl.context()? != self.context.opencl.get() {
-            let cause = "the queue belongs to another context than the plan".into();
-            return Err(Failure { status: CL_INVALID_CONTEXT, cause });
-        }
-        Ok(queue.device)
+        require_context(queue, self.context.opencl.get()).map(|()| queue.device)
     }
 
     fn engine(&self, device: Device) -> Result<Engine> {

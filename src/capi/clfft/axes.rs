@@ -1,8 +1,9 @@
 //! The arrays of lengths and strides that cross the interface, one value for each axis.
 
-use super::pointers::{array, required};
-use super::status::{NOTIMPLEMENTED, Result, refuse};
+use super::status::NOTIMPLEMENTED;
 use super::types::clfftDim;
+use crate::capi::failure::{Result, refuse};
+use crate::capi::pointers::{array, required};
 use opencl3::error_codes::{CL_INVALID_ARG_INDEX, CL_INVALID_ARG_VALUE};
 
 pub fn count(dim: clfftDim) -> Result<usize> {

@@ -1,6 +1,7 @@
 //! A plan's filter. It is kept as it was given, so that it outlives setters and reaches any device or context.
 
-use super::status::{INVALID_PLAN, Result, refuse};
+use super::status::INVALID_PLAN;
+use crate::capi::failure::{Result, refuse};
 use crate::capi::opencl::Device;
 use crate::{Engine, Filter, FilterSource, Layout, Precision, Problem};
 use parking_lot::Mutex;

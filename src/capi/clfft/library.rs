@@ -1,12 +1,12 @@
 //! The exports that concern the library as a whole.
 
 use super::plan::PLANS;
-use super::pointers::{required, write, write_both};
 use super::session;
 use super::status::export;
 use super::types::*;
 use super::version::*;
 use crate::capi::background;
+use crate::capi::pointers::{required, write, write_both};
 use opencl3::types::cl_uint;
 
 /// Fills in the version and clears the flags.

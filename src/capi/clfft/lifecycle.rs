@@ -3,11 +3,12 @@
 use super::axes;
 use super::filter::StoredFilter;
 use super::plan::{PLANS, Plan};
-use super::pointers::{required, write};
 use super::settings::Settings;
-use super::status::{Result, export, refuse};
+use super::status::export;
 use super::types::*;
 use crate::capi::contexts::SharedContext;
+use crate::capi::failure::{Result, refuse};
+use crate::capi::pointers::{required, write};
 use opencl3::error_codes::CL_INVALID_CONTEXT;
 use opencl3::types::cl_context;
 

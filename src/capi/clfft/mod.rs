@@ -1,14 +1,15 @@
 //! clFFT.h. The exports are in `library`, `lifecycle`, `properties` and `transforms`.
 
 mod library;
-pub(super) mod lifecycle;
-pub(super) mod properties;
-pub(super) mod transforms;
+mod lifecycle;
+mod properties;
+mod transforms;
 
 mod axes;
+pub(super) mod editing;
 pub(super) mod filter;
 pub(super) mod plan;
-pub(super) mod pointers;
+pub(super) mod runs;
 pub(super) mod session;
 pub(super) mod settings;
 pub(super) mod status;

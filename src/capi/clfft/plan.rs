@@ -2,9 +2,10 @@
 
 use super::session;
 use super::settings::Settings;
-use super::status::{DEVICE_MISMATCH, Result, refuse};
+use super::status::DEVICE_MISMATCH;
 use super::types::clfftPlanHandle;
 use crate::capi::contexts::SharedContext;
+use crate::capi::failure::{Result, refuse};
 use crate::capi::handles::Handles;
 use crate::capi::opencl::{Device, Queue, devices_of};
 use crate::capi::queues::{Baked, Share};

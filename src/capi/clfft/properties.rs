@@ -1,69 +1,17 @@
 //! The exports that read and change a plan's settings.
 
 use super::axes;
-use super::plan::{PLANS, Plan};
-use super::pointers::{write, write_both};
+use super::editing::{checked, get, read_callback, scaled_direction, set};
+use super::plan::PLANS;
 use super::settings::{Scale, Settings};
-use super::status::{Failure, NOTIMPLEMENTED, Result, export, refuse};
+use super::status::{NOTIMPLEMENTED, export};
 use super::types::*;
+use crate::Callback;
+use crate::capi::failure::refuse;
 use crate::capi::opencl::{Opaque, devices_of, local_memory_bytes};
-use crate::{Callback, Direction};
-use opencl3::error_codes::CL_INVALID_ARG_VALUE;
+use crate::capi::pointers::{write, write_both};
 use opencl3::types::{cl_context, cl_float, cl_mem, cl_uint, cl_ulong};
-use std::ffi::{CStr, c_char, c_int};
-use std::ops::RangeInclusive;
-
-pub(crate) fn get(function: &str, plan: clfftPlanHandle, read: impl FnOnce(Settings) -> Result<()>) -> clfftStatus {
-    export(function, || read(PLANS.get(plan)?.visible_settings()))
-}
-
-pub(crate) fn set(
-    function: &str,
-    plan: clfftPlanHandle,
-    edit: impl FnOnce(&mut Settings) -> Result<()>,
-) -> clfftStatus {
-    export(function, || change(plan, edit))
-}
-
-/// `edit` works on a copy, so a refusal leaves the plan as it was. Success leaves it unbaked.
-pub(crate) fn change(plan: clfftPlanHandle, edit: impl FnOnce(&mut Settings) -> Result<()>) -> Result<()> {
-    PLANS.replace(plan, |old| {
-        let mut settings = old.visible_settings();
-        edit(&mut settings)?;
-        Ok::<_, Failure>(Plan::new(plan, old.context.clone(), settings))
-    })?;
-    Ok(())
-}
-
-/// Most ranges start at 0, which no constant has but clFFT accepts.
-pub(crate) fn checked(what: &str, value: c_int, range: RangeInclusive<c_int>) -> Result<c_int> {
-    if range.contains(&value) { Ok(value) } else { refuse(CL_INVALID_ARG_VALUE, format!("{value} is no {what}")) }
-}
-
-pub(crate) fn scale_of(settings: &mut Settings, direction: clfftDirection) -> Result<&mut Scale> {
-    Ok(match checked("direction", direction, CLFFT_FORWARD..=CLFFT_BACKWARD)? {
-        CLFFT_FORWARD => &mut settings.forward_scale,
-        _ => &mut settings.backward_scale,
-    })
-}
-
-pub(crate) fn scale_in(settings: &Settings, direction: clfftDirection) -> Result<f64> {
-    let is_forward = checked("direction", direction, CLFFT_FORWARD..=CLFFT_BACKWARD)? == CLFFT_FORWARD;
-    Ok(settings.scale(if is_forward { Direction::Forward } else { Direction::Backward }))
-}
-
-pub(crate) unsafe fn read_callback(name: *const c_char, source: *const c_char) -> Result<Callback> {
-    if name.is_null() || source.is_null() {
-        return refuse(CL_INVALID_ARG_VALUE, "a callback needs a name and a source");
-    }
-    let texts = [name, source].map(|text| unsafe { CStr::from_ptr(text) });
-    // Plans and kernels each keep a copy.
-    if texts.iter().any(|text| text.count_bytes() > 1 << 20) {
-        return refuse(CL_INVALID_ARG_VALUE, "a callback's text exceeds 1 MiB: pass large tables as its data");
-    }
-    let [name, source] = texts.map(|text| text.to_string_lossy().into_owned());
-    Ok(Callback { name, source, local_bytes: 0 })
-}
+use std::ffi::{c_char, c_int};
 
 /// Gives the plan's context, without retaining it.
 #[unsafe(no_mangle)]
@@ -102,14 +50,18 @@ pub unsafe extern "C" fn clfftGetPlanScale(
     direction: clfftDirection,
     scale: *mut cl_float,
 ) -> clfftStatus {
-    get("clfftGetPlanScale", plan, |settings| unsafe { write(scale, scale_in(&settings, direction)? as f32) })
+    get("clfftGetPlanScale", plan, |settings| unsafe {
+        write(scale, settings.scale(scaled_direction(direction)?) as f32)
+    })
 }
 
 /// Sets the factor on one direction's results. In double precision, the float nearest
 /// to 1/N or to 1/sqrt(N) stands for that exact value.
 #[unsafe(no_mangle)]
 pub extern "C" fn clfftSetPlanScale(plan: clfftPlanHandle, direction: clfftDirection, scale: cl_float) -> clfftStatus {
-    set("clfftSetPlanScale", plan, |settings| scale_of(settings, direction).map(|stored| *stored = Scale::Float(scale)))
+    set("clfftSetPlanScale", plan, |settings| {
+        scaled_direction(direction).map(|direction| settings.set_scale(direction, Scale::Float(scale)))
+    })
 }
 
 #[unsafe(no_mangle)]

@@ -1,6 +1,7 @@
 //! What holds from the first Setup to the last Teardown.
 
-use crate::capi::contexts::{self, Files};
+use crate::capi::contexts;
+use crate::engine::Files;
 use crate::{Options, default_cache_folder, default_tuning_file};
 use parking_lot::Mutex;
 use std::env::var_os;

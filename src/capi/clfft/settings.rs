@@ -1,8 +1,9 @@
 //! A plan's settings as clFFT stores them, and their translation into a [`Problem`].
 
 use super::filter::StoredFilter;
-use super::status::{INVALID_PLAN, Result, TRANSPOSED_NOTIMPLEMENTED, refuse};
+use super::status::{INVALID_PLAN, TRANSPOSED_NOTIMPLEMENTED};
 use super::types::*;
+use crate::capi::failure::{Result, refuse};
 use crate::capi::opencl::Opaque;
 use crate::{Axis, Callback, Direction, End, Format, Layout, Operation, Precision, Problem, Side, Window};
 use opencl3::error_codes::CL_INVALID_ARG_VALUE;
@@ -137,6 +138,10 @@ impl Settings {
 
     fn is_double(&self) -> bool {
         matches!(self.precision, CLFFT_DOUBLE | CLFFT_DOUBLE_FAST)
+    }
+
+    pub fn set_scale(&mut self, direction: Direction, scale: Scale) {
+        *if direction == Direction::Forward { &mut self.forward_scale } else { &mut self.backward_scale } = scale;
     }
 
     /// clFFT's scales are floats, which would cost a double plan half of its digits,

@@ -1,17 +1,17 @@
 //! Reads and checks the arguments of morphofft.h.
 
 use super::types::*;
-use crate::capi::clfft::pointers::{array, required, write};
-use crate::capi::clfft::properties::{self, checked};
+use crate::capi::clfft::editing::{self, checked};
 use crate::capi::clfft::settings::Settings;
-use crate::capi::clfft::status::{Result, refuse};
 use crate::capi::clfft::{clfftPlanHandle, clfftStatus};
+use crate::capi::failure::{Result, refuse};
+use crate::capi::pointers::{array, required, write};
 use crate::{Axis, End, Problem};
 use opencl3::error_codes::{CL_INVALID_ARG_SIZE, CL_INVALID_ARG_VALUE};
 use std::ffi::c_int;
 
 pub fn set(function: &str, plan: clfftPlanHandle, change: impl FnOnce(&mut Settings) -> Result<()>) -> clfftStatus {
-    properties::set(function, plan, |settings| {
+    editing::set(function, plan, |settings| {
         settings.keeps_axes = true;
         change(settings)
     })

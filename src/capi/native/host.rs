@@ -3,14 +3,15 @@
 use super::arguments::{choice, set};
 use super::types::*;
 use crate::capi::clfft::plan::PLANS;
-use crate::capi::clfft::pointers::{required, write};
+use crate::capi::clfft::runs::direction_of;
 use crate::capi::clfft::session;
 use crate::capi::clfft::settings::HostData;
-use crate::capi::clfft::status::{Result, export, refuse};
-use crate::capi::clfft::transforms::direction_of;
+use crate::capi::clfft::status::export;
 use crate::capi::clfft::{clfftDirection, clfftPlanHandle, clfftStatus};
 use crate::capi::contexts::SharedContext;
+use crate::capi::failure::{Result, refuse};
 use crate::capi::opencl::Opaque;
+use crate::capi::pointers::{required, write};
 use crate::engine::Pinned;
 use crate::{CallbackData, Direction, End, HostCall};
 use opencl3::error_codes::{CL_INVALID_ARG_VALUE, CL_INVALID_HOST_PTR, CL_INVALID_OPERATION};

@@ -2,11 +2,11 @@
 
 use super::arguments::read_lengths;
 use crate::capi::clfft::plan::{PLANS, Plan};
-use crate::capi::clfft::pointers::{required, write};
 use crate::capi::clfft::settings::Settings;
 use crate::capi::clfft::status::export;
 use crate::capi::clfft::{clfftPlanHandle, clfftStatus};
 use crate::capi::contexts::SharedContext;
+use crate::capi::pointers::{required, write};
 use crate::capi::report;
 use crate::fast_length;
 use opencl3::types::cl_context;

@@ -2,18 +2,19 @@
 
 use super::arguments::{choice, list, read_lengths, set};
 use super::types::*;
-use crate::capi::cl_calls::borrow_queue;
+use crate::capi::cl_calls::{borrow_queue, require_context};
+use crate::capi::clfft::editing::{change, read_callback};
 use crate::capi::clfft::filter::StoredFilter;
 use crate::capi::clfft::plan::PLANS;
-use crate::capi::clfft::pointers::{array, required};
-use crate::capi::clfft::properties::{change, read_callback};
 use crate::capi::clfft::settings::Settings;
-use crate::capi::clfft::status::{Result, export, refuse};
+use crate::capi::clfft::status::export;
 use crate::capi::clfft::*;
+use crate::capi::failure::{Result, refuse};
 use crate::capi::opencl::Opaque;
+use crate::capi::pointers::{array, required};
 use crate::device::opencl::{BufferInfo, Context};
 use crate::{Extent, Operation, Pointwise, Trigonometric, memory};
-use opencl3::error_codes::{CL_INVALID_ARG_VALUE, CL_INVALID_CONTEXT, CL_INVALID_MEM_OBJECT, CL_INVALID_OPERATION};
+use opencl3::error_codes::{CL_INVALID_ARG_VALUE, CL_INVALID_MEM_OBJECT, CL_INVALID_OPERATION};
 use opencl3::types::{cl_command_queue, cl_context, cl_mem};
 use std::ffi::{c_char, c_void};
 
@@ -163,15 +164,13 @@ pub unsafe extern "C" fn morphofftSetFilter(
     values: cl_mem,
 ) -> clfftStatus {
     let read = |context, bytes| unsafe {
-        let queue = borrow_queue(queue)?.opencl;
-        if queue.context()? != context {
-            return refuse(CL_INVALID_CONTEXT, "the queue belongs to another context than the plan");
-        }
+        let queue = borrow_queue(queue)?;
+        require_context(queue, context)?;
         let info = (!values.is_null()).then(|| BufferInfo::of(values)).transpose()?;
         let Some(info) = info.filter(|info| info.context == context) else {
             return refuse(CL_INVALID_MEM_OBJECT, "the filter's buffer is missing, or belongs to another context");
         };
-        Ok(queue.snapshot(&Context::retain(context)?, values, require_size(info.bytes, bytes)?)?)
+        Ok(queue.opencl.snapshot(&Context::retain(context)?, values, require_size(info.bytes, bytes)?)?)
     };
     export("morphofftSetFilter", || unsafe { set_filter(plan, form, tapLengths, read) })
 }

@@ -2,11 +2,12 @@
 
 use super::arguments::{choice, end_of, list, read_axes, set, write_axes, write_list};
 use super::types::*;
-use crate::capi::clfft::pointers::{write, write_both};
-use crate::capi::clfft::properties::{get, scale_in, scale_of};
+use crate::capi::clfft::editing::{get, scaled_direction};
 use crate::capi::clfft::settings::{Scale, points};
-use crate::capi::clfft::status::{INVALID_PLAN, refuse};
+use crate::capi::clfft::status::INVALID_PLAN;
 use crate::capi::clfft::{clfftDirection, clfftPlanHandle, clfftStatus};
+use crate::capi::failure::refuse;
+use crate::capi::pointers::{write, write_both};
 use crate::{End, Format, Window};
 use opencl3::error_codes::CL_INVALID_ARG_VALUE;
 
@@ -151,7 +152,7 @@ pub unsafe extern "C" fn morphofftGetBytes(
 #[unsafe(no_mangle)]
 pub extern "C" fn morphofftSetScale(plan: clfftPlanHandle, direction: clfftDirection, scale: f64) -> clfftStatus {
     set("morphofftSetScale", plan, |settings| match scale.is_finite() {
-        true => scale_of(settings, direction).map(|stored| *stored = Scale::Exact(scale)),
+        true => scaled_direction(direction).map(|direction| settings.set_scale(direction, Scale::Exact(scale))),
         false => refuse(CL_INVALID_ARG_VALUE, format!("{scale} is no scale")),
     })
 }
@@ -162,5 +163,5 @@ pub unsafe extern "C" fn morphofftGetScale(
     direction: clfftDirection,
     scale: *mut f64,
 ) -> clfftStatus {
-    get("morphofftGetScale", plan, |settings| unsafe { write(scale, scale_in(&settings, direction)?) })
+    get("morphofftGetScale", plan, |settings| unsafe { write(scale, settings.scale(scaled_direction(direction)?)) })
 }

@@ -1,8 +1,8 @@
 //! The export that runs a plan on buffers.
 
 use crate::capi::clfft::plan::PLANS;
+use crate::capi::clfft::runs::{call_of, run_on_one};
 use crate::capi::clfft::status::export;
-use crate::capi::clfft::transforms::{call_of, run_on_one};
 use crate::capi::clfft::{clfftDirection, clfftPlanHandle, clfftStatus};
 use opencl3::types::{cl_command_queue, cl_event, cl_mem, cl_uint};
 

@@ -17,6 +17,7 @@ pub enum DeviceKind {
 /// A device with its names.
 #[derive(Clone)]
 pub struct Listed {
+    /// For making a context of your own.
     pub device: Device,
     pub kind: DeviceKind,
     pub name: String,

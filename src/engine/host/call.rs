@@ -8,9 +8,11 @@ use std::ptr::{null_mut, slice_from_raw_parts_mut};
 pub struct HostCall<'a> {
     /// Used only by complex Fourier transforms.
     pub direction: Direction,
+    /// The factor on each result.
     pub scale: f64,
     /// The second array of a side is used by planar layouts only.
     pub input: [*const [u8]; 2],
+    /// Gaps between results are not written.
     pub output: [*mut [u8]; 2],
     /// Needed by a product or a correlation.
     pub filter: Option<&'a Filter>,
@@ -40,6 +42,7 @@ pub enum CallbackData {
     /// Null, or a buffer of the engine's context that no queued command uses.
     Buffer(cl_mem),
     /// Copied to the device before the run, and back after it if the callback writes it.
+    #[allow(missing_docs)]
     Host { array: *mut [u8], is_written: bool },
 }
 

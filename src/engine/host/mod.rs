@@ -42,6 +42,7 @@ struct Shared {
 }
 
 impl HostEngine {
+    /// For the device of `engine`, whose kernels it shares.
     pub fn new(engine: Engine) -> Self {
         let pace = Pace::of(engine.device());
         Self::with_pace(engine, pace)
@@ -52,6 +53,7 @@ impl HostEngine {
         Self(Arc::new(Shared { pace, copier, lanes, pinned: PinnedRanges::default(), engine }))
     }
 
+    /// The engine that runs the kernels, and prepares filters.
     pub fn engine(&self) -> &Engine {
         &self.0.engine
     }

@@ -17,6 +17,7 @@ pub(super) const ENDS: [End; 2] = [End::Input, End::Output];
 /// How to bake for host memory.
 #[derive(Clone, Debug, Default)]
 pub struct HostOptions {
+    /// As for the buffers of a queue.
     pub planning: Options,
     /// For the load and the store callback, a promise that it touches its array only at its offset, in an element of
     /// this many bytes, and that a store always writes it. Otherwise its whole array must be on the device at once.
@@ -173,6 +174,7 @@ impl HostTransform {
     }
 
     /// What the device runs for a full chunk, and for a short one if there is any.
+    #[doc(hidden)]
     pub fn device_transforms(&self) -> impl Iterator<Item = &Transform> {
         self.parts.iter().map(|part| &part.transform)
     }

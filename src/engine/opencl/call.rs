@@ -9,25 +9,34 @@ use opencl3::types::{cl_command_queue, cl_event, cl_mem};
 
 /// One run of a transform. A null handle means none.
 pub struct Call<'a> {
+    /// A queue of the engine's context and device.
     pub queue: cl_command_queue,
     /// Ignored by real transforms.
     pub direction: Direction,
+    /// The factor on each result.
     pub scale: f64,
     /// The second buffer of a side is used by planar layouts only.
     pub input: [cl_mem; 2],
     /// Ignored in place. Out of place it may still name the input's buffers.
     pub output: [cl_mem; 2],
+    /// Without one, the transform allocates and keeps what it needs.
     pub scratch: cl_mem,
+    /// The data of the load callback.
     pub load_data: cl_mem,
+    /// The data of the store callback.
     pub store_data: cl_mem,
     /// Needed by a product or a correlation.
     pub filter: Option<&'a Filter>,
+    /// The data of the pointwise callback.
     pub pointwise_data: cl_mem,
     /// Added to the offsets of the load and the store callback, and to the pointwise callback's number of a transform.
+    #[doc(hidden)]
     pub callback_origins: [u64; 3],
+    /// The events that the first kernel waits for.
     pub wait: &'a [cl_event],
     /// Asks for the event of the last kernel.
     pub want_event: bool,
+    #[doc(hidden)]
     pub want_first_event: bool,
 }
 

@@ -96,6 +96,7 @@ impl Filter {
     }
 
     /// Prepares a filter for `problem` from host memory, which is no longer needed on return.
+    #[doc(hidden)]
     pub fn from_bytes(engine: &Engine, problem: &Problem, source: FilterSource, values: &[u8]) -> Result<Self> {
         let (device, bytes) = (&engine.baker.device, source.bytes(problem)?);
         let Some(values) = values.get(..bytes as usize) else {

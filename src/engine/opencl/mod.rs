@@ -31,6 +31,8 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// From raw handles, with compiled kernels kept in `cache_folder`. [`Self::for_queue`] is the safe way.
+    ///
     /// # Safety
     /// Both handles must be live, and the device must belong to the context.
     pub unsafe fn new(context: cl_context, device: cl_device_id, cache_folder: Option<PathBuf>) -> Result<Self> {
@@ -39,10 +41,12 @@ impl Engine {
     }
 
     /// Makes bakes follow the recipes that a tuning file has for this device.
+    #[doc(hidden)]
     pub fn with_tuning(self, file: &Path) -> Self {
         Self { tuning: Arc::new(Tuning::load(file, self.baker.device.name())), ..self }
     }
 
+    #[doc(hidden)]
     pub fn limits(&self) -> Limits {
         self.baker.device.limits()
     }

@@ -43,6 +43,7 @@ impl Transform {
         Self { demands: Demands::new(problem, plan.scratch_bytes()), approvals, variants, workspaces: Mutex::default() }
     }
 
+    #[doc(hidden)]
     pub fn plan(&self) -> &Plan {
         &self.variants.usual.plan
     }

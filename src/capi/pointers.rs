@@ -1,11 +1,10 @@
 //! Reading and writing through the caller's pointers. Each must be null or valid for its use.
 
-use super::status::{Result, refuse};
-use opencl3::error_codes::CL_INVALID_HOST_PTR;
+use super::failure::{Failure, Result};
 use std::ptr::NonNull;
 
 pub fn required<T>(pointer: *const T) -> Result<NonNull<T>> {
-    NonNull::new(pointer.cast_mut()).map_or_else(|| refuse(CL_INVALID_HOST_PTR, "a pointer argument is null"), Ok)
+    NonNull::new(pointer.cast_mut()).ok_or(Failure::NullPointer)
 }
 
 pub unsafe fn write<T>(target: *mut T, value: T) -> Result<()> {
