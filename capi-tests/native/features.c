@@ -2,6 +2,8 @@
 #include "../support/trial.h"
 #include "sums.h"
 
+#include <math.h>
+
 static void offsets_reach_a_legacy_plan(void) {
     clfftPlanHandle plan = new_plan(CLFFT_1D, SIZES(12), 3);
     OK(morphofftSetOffsets(plan, 5, 5));
@@ -72,6 +74,23 @@ static void windows_pad_and_crop(void) {
     OK(morphofftSetDenseStrides(plan));
     OK(clfftGetPlanDistance(plan, &input, &output));
     REQUIRE(input == 60 && output == 30);
+    destroy(plan);
+}
+
+static void a_cropped_result_is_transposed_without_gaps(void) {
+    enum { X = 8, Y = 6, HELD_X = 5, HELD_Y = 3 };
+    float impulse[Y][X][2] = {[1][1][0] = 1}, bins[HELD_X][HELD_Y][2];
+    clfftPlanHandle plan = new_native_plan(LIST(size_t, X, Y), 1, CLFFT_SINGLE);
+    OK(clfftSetPlanTransposeResult(plan, CLFFT_TRANSPOSED));
+    OK(morphofftSetWindows(plan, MORPHOFFT_OUTPUT, LIST(morphofftWindow, {2, HELD_X}, {1, HELD_Y})));
+    OK(morphofftSetDenseStrides(plan));
+    OK(morphofftExecute(plan, CLFFT_FORWARD, impulse, sizeof impulse, bins, sizeof bins));
+    for (int x = 0; x < HELD_X; x++) {
+        for (int y = 0; y < HELD_Y; y++) {
+            double angle = 2 * M_PI * ((2.0 + x) / X + (1.0 + y) / Y);
+            REQUIRE(hypot(bins[x][y][0] - cos(angle), bins[x][y][1] + sin(angle)) < 1e-6);
+        }
+    }
     destroy(plan);
 }
 
@@ -259,6 +278,7 @@ int main(void) {
     RUN(scales_keep_their_digits);
     RUN(sides_are_stored_in_16_bits);
     RUN(windows_pad_and_crop);
+    RUN(a_cropped_result_is_transposed_without_gaps);
     RUN(cosine_and_sine_transforms_have_inverses);
     RUN(a_real_correlation_takes_its_spectrum_from_a_buffer);
     RUN(a_filter_outlives_setters_copies_and_its_context);

@@ -253,8 +253,10 @@ impl Settings {
         let (&[x, y], &[step, pitch, ..]) = (&self.lengths[..], &self.output.strides[..]) else {
             return refuse(TRANSPOSED_NOTIMPLEMENTED, "only a 2D plan can have a transposed result");
         };
-        let natural = step == 1 && (pitch == x || (self.input.layout == CLFFT_REAL && pitch == x / 2 + 1));
-        Ok(vec![if natural { y } else { pitch }, step])
+        let held = |axis: usize| self.output.windows.get(axis).map(|window| window.len as usize);
+        let is_dense_row =
+            held(0).map_or(pitch == x || (self.input.layout == CLFFT_REAL && pitch == x / 2 + 1), |len| pitch == len);
+        Ok(vec![if step == 1 && is_dense_row { held(1).unwrap_or(y) } else { pitch }, step])
     }
 }
 
