@@ -169,13 +169,18 @@ static void absurd_sizes(void) {
     };
     set_strides(plans[COUNT(plans) - 1], SIZES(SIZE_MAX), SIZE_MAX / 2, SIZES(SIZE_MAX), SIZE_MAX / 2);
     cl_mem small = new_buffer(context, 4096, NULL);
+    /* A context's first bake starts its engine, for which NVIDIA's driver loads a compiler. */
+    clfftPlanHandle first = new_plan(CLFFT_1D, SIZES(64), huge);
+    REFUSED(CLFFT_INVALID_BUFFER_SIZE, "too large", bake(first));
+    destroy(first);
     long before = peak_kibibytes();
     for (size_t i = 0; i < COUNT(plans); i++) {
         REFUSED(CLFFT_INVALID_BUFFER_SIZE, "too large", bake(plans[i]));
         REFUSED(CLFFT_INVALID_BUFFER_SIZE, "too large", run(plans[i], &small, NULL, NULL));
         destroy(plans[i]);
     }
-    REQUIRE(peak_kibibytes() - before < 16 << 10);
+    long growth = peak_kibibytes() - before;
+    if (growth >= 16 << 10) FAIL("refusing took %ld KiB", growth);
 }
 
 static void *fail_on_another_thread(void *unused) {
