@@ -252,6 +252,19 @@ impl Pass {
         self.mirror.as_ref().filter(|mirror| mirror.end == Some(end))
     }
 
+    /// Whether the first stage does a mirror's work, by loading two bins for each point.
+    pub fn loads_twice(&self) -> bool {
+        self.mirror_at(End::Input).is_some() && !self.load.staged
+    }
+
+    /// The reals of a line, where the tile stores whole lines whose neighbouring points lie far apart.
+    pub fn shuffled_reals(&self) -> Option<u64> {
+        let Line { index, stride, trigonometric, .. } = self.store.line.as_ref()?;
+        let is_whole = matches!(*index.0, [Term { coordinate: Coordinate::Part(0), .. }]);
+        let (kind, len) = (*trigonometric)?;
+        (kind.cosine() == Trigonometric::Dct3 && is_whole && *stride == 1).then_some(len)
+    }
+
     pub fn largest_radix(&self) -> u64 {
         self.stages.iter().map(|stage| stage.radix).max().unwrap_or(1)
     }

@@ -27,7 +27,12 @@ pub struct Spot<'a> {
 
 impl<'a> Spot<'a> {
     pub fn further(&self, by: Index<'a>) -> Self {
-        Self { along: self.along.clone() + by, ..self.clone() }
+        self.at(self.along.clone() + by)
+    }
+
+    /// Another spot of the same row.
+    pub fn at(&self, along: Index<'a>) -> Self {
+        Self { along, ..self.clone() }
     }
 }
 
@@ -135,6 +140,11 @@ impl<'a> Memory<'a> {
         of_reals.unwrap_or_else(|| self.context.body.when(is_stored, || self.elements().put(address, value)));
     }
 
+    /// Stores a finished real by its own index in a spot's row.
+    pub fn store_real(&self, spot: &Spot<'a>, at: Index<'a>, value: Real<'a>) {
+        self.by_reals(spot, |_, steps| steps.set(at, value));
+    }
+
     /// The spot that stands for a point, whether there is one, and whether it holds the point's conjugate.
     fn folded(&self, spot: Spot<'a>, point: &Point<'a>) -> (Spot<'a>, Condition, Condition) {
         let body = self.context.body;
@@ -142,7 +152,7 @@ impl<'a> Memory<'a> {
         let (lower, mirrors) = (spot.along.below(len / 2 + 1), body.not(point.value(residue).is_zero()));
         let conjugated = body.both(body.not(lower), mirrors);
         let along = Index::select(conjugated, spot.along.subtracted_from(*len), spot.along.clone());
-        (Spot { along, ..spot }, body.either(lower, mirrors), conjugated)
+        (spot.at(along), body.either(lower, mirrors), conjugated)
     }
 
     pub fn load(&self, point: &Point<'a>, condition: Condition) -> Complex<'a> {

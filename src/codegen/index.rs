@@ -103,14 +103,16 @@ impl<'a> Index<'a> {
         if self.summands.is_empty() {
             return self.body.constant(total);
         }
-        self.body.index(format!("{total} - {}", self.split_constant().0), total)
+        // Counting down from the variable part's own bound leaves the rest a constant, which addresses can share.
+        let variable = self.split_constant().0;
+        let top = variable.max().min(total);
+        self.body.index(format!("{top} - {variable}"), top) + (total - top)
     }
 
     /// `self - amount`, which must not be negative where it is used.
     pub fn less(&self, amount: u64) -> Self {
         match self.constant.checked_sub(amount) {
             Some(constant) => Self { constant, ..self.clone() },
-
             None => self.body.index(format!("{self} - {amount}"), self.max()),
         }
     }

@@ -12,8 +12,37 @@ use super::scalar::{Complex, Real};
 use super::transfer::Sweep;
 use super::twiddles::root_at;
 use super::workshop::Workshop;
+use crate::math::root;
 use crate::pass::{Bins, Mirror};
 use crate::problem::End;
+
+fn twiddle<'a>(shop: &Workshop<'a>, mirror: &Mirror, bin: &Index<'a>, condition: Condition) -> Complex<'a> {
+    let (len, bin) = ((bin.max() + 1).min(mirror.pairs), Index::select(condition, bin.clone(), bin.zero()));
+    root_at(shop.context, 2 * mirror.pairs, 1, &bin, len, mirror.axes[0].low_len)
+}
+
+fn combine<'a>(a: Complex<'a>, image: Complex<'a>, turn: Complex<'a>) -> [Complex<'a>; 2] {
+    let (sum, turned) = (a + image.conj(), ((a - image.conj()) * turn).times_i());
+    [sum - turned, (sum + turned).conj()]
+}
+
+fn real_at_edge<'a>(value: Complex<'a>, bin: &Index<'a>) -> Complex<'a> {
+    Complex { im: Real::select(bin.is_zero(), value.im * 0.0, value.im), ..value }
+}
+
+/// A point of `Z` on one axis, straight from its two bins. Each bin is then loaded twice, but no phase is needed.
+pub fn load_point<'a>(shop: &Workshop<'a>, mirror: &Mirror, point: &Point<'a>, condition: Condition) -> Complex<'a> {
+    let memory = shop.memory(End::Input);
+    let own = memory.spot(point);
+    let [a, image] = [&own, &own.at(own.along.subtracted_from(mirror.pairs))]
+        .map(|spot| real_at_edge(memory.load_at(spot, condition), &own.along));
+    // The points of a butterfly share the variable part.
+    let (variable, constant) = own.along.split_constant();
+    let turn = twiddle(shop, mirror, &variable, condition) * root(constant.into(), 2 * mirror.pairs);
+    let [value, _] = combine(a, image, turn);
+    shop.context.body.provide(value.vars());
+    value
+}
 
 /// A bin and its mirror image.
 struct Pair<'a> {
@@ -53,7 +82,6 @@ impl<'a> Mirroring<'a, '_> {
         let pair = Pair {
             cells: [(number, &point), (image_number, &image)]
                 .map(|(at, it)| shop.natural_cell(at, &it.parts, mirror.end)),
-
             bin: halved.part.map_or(body.constant(0), |part| point.parts[part].clone()) * halved.low_len
                 + low(halved.low),
             distinct: ranks[0].less_than(&ranks[1]),
@@ -81,21 +109,14 @@ impl<'a> Mirroring<'a, '_> {
 
     /// Looked up with a pair's loads, so that it does not wait behind them.
     fn twiddle(&self, pair: &Pair<'a>, condition: Condition) -> Complex<'a> {
-        let (pairs, seam, bin) = (self.mirror.pairs, self.mirror.axes[0].low_len, &pair.bin);
-        let (len, bin) = ((bin.max() + 1).min(pairs), Index::select(condition, bin.clone(), bin.zero()));
-        let twiddle = root_at(self.shop.context, 2 * pairs, 1, &bin, len, seam);
+        let twiddle = twiddle(self.shop, self.mirror, &pair.bin, condition);
         self.shop.context.body.provide(twiddle.vars());
         twiddle
     }
 
-    fn combine(a: Complex<'a>, image: Complex<'a>, turn: Complex<'a>) -> [Complex<'a>; 2] {
-        let (sum, turned) = (a + image.conj(), ((a - image.conj()) * turn).times_i());
-        [sum - turned, (sum + turned).conj()]
-    }
-
     /// The bins at a pair's places.
     fn separate([a, image]: [Complex<'a>; 2], turn: Complex<'a>) -> [Complex<'a>; 4] {
-        let [own, other] = Self::combine(a, image, turn).map(|value| value * 0.5);
+        let [own, other] = combine(a, image, turn).map(|value| value * 0.5);
         [own, other, own.conj(), other.conj()]
     }
 
@@ -142,11 +163,10 @@ impl<'a> Mirroring<'a, '_> {
         let [_, (.., has_image), (.., is_repeated), _] = self.places(pair);
         // Averaging with the conjugates drops what a real signal's spectrum cannot hold.
         let consistent = |value: Complex<'a>, again: Complex<'a>| {
-            let real = Complex { im: Real::select(pair.bin.is_zero(), value.im * 0.0, value.im), ..value };
-            Complex::select(is_repeated, (value + again.conj()) * 0.5, real)
+            Complex::select(is_repeated, (value + again.conj()) * 0.5, real_at_edge(value, &pair.bin))
         };
         let image = Complex::select(has_image, image, a);
-        Self::combine(consistent(a, a_again), consistent(image, image_again), turn)
+        combine(consistent(a, a_again), consistent(image, image_again), turn)
     }
 }
 

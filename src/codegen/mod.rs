@@ -39,7 +39,6 @@ use columns::Columns;
 use context::Context;
 use schedule::Assignment;
 use stages::Butterflies;
-
 use tables::Tables;
 use tile::{Phase, Tile, Work};
 use transfer::Sweep;

@@ -45,7 +45,6 @@ fn prelude(Context { problem, launch, .. }: &Context, dialect: Dialect) -> Strin
 /// fifteenth of a launch, and its `constant` memory is too slow where work-items read different entries.
 fn embed_tables(context: &Context) -> Option<String> {
     let (tables, mut parameters) = (context.tables.borrow(), context.parameters.borrow_mut());
-
     let at = parameters.iter().position(|(parameter, _)| *parameter == Parameter::Tables)?;
     (tables.byte_count() <= MOST_EMBEDDED_BYTES).then_some(())?;
     let bytes = tables.bytes();

@@ -4,6 +4,7 @@ use super::body::{ALWAYS, Condition};
 use super::butterfly::dft;
 use super::columns::Point;
 use super::index::Index;
+use super::mirror;
 use super::pointwise::{Bin, Step};
 use super::scalar::Complex;
 use super::tables::Table;
@@ -93,12 +94,23 @@ impl<'a> Butterflies<'a> {
         let point = self.point(job, j, End::Input);
         let (inside, chirp) = self.chirp(&point, End::Input);
         let condition = self.shop.context.body.both(condition, inside);
-
-        let value = match self.is_global(End::Input) {
-            true => self.shop.memory(End::Input).load(&point, condition),
-            false => self.shop.read(&self.cell(job, j), condition),
+        let value = match self.shop.pass.mirror_at(End::Input) {
+            _ if !self.is_global(End::Input) => self.shop.read(&self.cell(job, j), condition),
+            Some(mirror) => mirror::load_point(self.shop, mirror, &point, condition),
+            None => self.shop.memory(End::Input).load(&point, condition),
         };
         chirp.map_or(value, |chirp| value * chirp)
+    }
+
+    fn fetch_all(&self, job: &Job<'a>, condition: Condition) -> Vec<Complex<'a>> {
+        let (radix, mut values) = (self.radix(), vec![self.shop.context.body.zero(); self.radix() as usize]);
+        let mut order: Vec<_> = (0..radix).collect();
+        if self.first && self.shop.pass.loads_twice() {
+            // Points at opposite ends load the same lines, which the first cache then still holds.
+            order.sort_by_key(|&j| j.min(radix - 1 - j));
+        }
+        order.into_iter().for_each(|j| values[j as usize] = self.fetch(job, j, condition));
+        values
     }
 
     fn put(&self, job: &Job<'a>, j: u64, value: Complex<'a>) {
@@ -258,7 +270,7 @@ impl<'a> Butterflies<'a> {
             let column = columns.any(digits[COLUMN].clone());
             (Job { digits, loops: column.loops }, column.exists)
         };
-        let start = |job: &Job<'a>, condition| (0..self.radix()).map(|j| self.fetch(job, j, condition)).collect();
+        let start = |job: &Job<'a>, condition| self.fetch_all(job, condition);
         let finish = |job: &Job<'a>, values| {
             let results = self.compute(job, order, values);
             let mut results: Vec<_> = (0..).zip(results).collect();

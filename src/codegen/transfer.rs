@@ -3,8 +3,9 @@
 use super::body::ALWAYS;
 use super::columns::Point;
 use super::index::Index;
+use super::scalar::Real;
+use super::trigonometric::unshuffled;
 use super::workshop::Workshop;
-
 use crate::problem::End;
 
 /// A tile's parts and, as `None`, its columns, by their stride in global memory.
@@ -31,7 +32,32 @@ impl Sweep {
     }
 }
 
+/// Stores lines of `len` shuffled reals, with a job for each real in the order of memory.
+fn store_reals<'a>(shop: &Workshop<'a>, len: u64) {
+    let (pass, memory, sweep) = (shop.pass, shop.memory(End::Output), Sweep::new(shop, End::Output));
+    let describe = |values| {
+        let (number, mut parts) = sweep.sort(values);
+        let (column, at) = (shop.columns.any(number.clone()), parts[0].clone());
+        let (place, half) = unshuffled(&at, len).div_rem(len / pass.parts[0].len);
+        parts[0] = place;
+        let cell = shop.natural_cell(number, &parts, Some(End::Output));
+        ((cell, memory.spot(&Point { parts, loops: column.loops }), at, half.is_zero()), column.exists)
+    };
+    shop.spread(
+        &sweep.lens(pass.width, |_| len),
+        shop.transfers_at_once(8),
+        describe,
+        |(cell, ..), condition| memory.finished(shop.read(cell, condition)),
+        |(_, spot, at, is_first), value| {
+            memory.store_real(spot, at.clone(), Real::select(*is_first, value.re, value.im))
+        },
+    );
+}
+
 pub fn write<'a>(shop: &Workshop<'a>, end: End) {
+    if let Some(len) = shop.pass.shuffled_reals().filter(|_| end == End::Output) {
+        return store_reals(shop, len);
+    }
     let (pass, memory, sweep) = (shop.pass, shop.memory(end), Sweep::new(shop, end));
     let lens = sweep.lens(pass.width * pass.sides(), |part| pass.parts[part].len);
     let describe = |values| {

@@ -32,6 +32,12 @@ fn negated_unless<'a>(condition: Condition, value: Real<'a>) -> Real<'a> {
     Real::select(condition, value, -value)
 }
 
+/// The point that [`Steps::shuffled`] takes to a real.
+pub fn unshuffled<'a>(at: &Index<'a>, len: u64) -> Index<'a> {
+    let (half, parity) = at.div_rem(2);
+    Index::select(parity.is_zero(), half.clone(), half.subtracted_from(len - 1))
+}
+
 impl<'a> Steps<'a, '_> {
     /// Where a real of the cosine transform is, and whether it keeps its sign.
     fn as_cosine(&self, at: Index<'a>, end: End) -> (Index<'a>, Condition) {
@@ -47,7 +53,7 @@ impl<'a> Steps<'a, '_> {
         negated_unless(keeps_sign, (self.load)(at, condition))
     }
 
-    fn set(&self, at: Index<'a>, value: Real<'a>) {
+    pub fn set(&self, at: Index<'a>, value: Real<'a>) {
         let (at, keeps_sign) = self.as_cosine(at, End::Output);
         (self.store)(at, negated_unless(keeps_sign, value));
     }

@@ -80,7 +80,6 @@ impl<'a> Workshop<'a> {
     /// The same for the first column, or for the vector of all columns.
     pub fn cell_of(&self, parts: &[Index<'a>], end: Option<End>) -> Index<'a> {
         let (tile, cells) = (self.tile, self.cells);
-
         if self.pass.parts[0].method == Method::Rader {
             let order = (1..tile.digits.len()).rev().map(|digit| (tile.digits[digit].len, cells.strides[digit]));
             let table =

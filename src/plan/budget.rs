@@ -21,6 +21,9 @@ pub struct Budget {
     pub limits: Limits,
     pub precision: Precision,
     pub threads: u32,
+    pub in_place: bool,
+    /// A load callback is promised one call for each element.
+    pub may_load_twice: bool,
     /// The local memory that is not the tile's.
     taken_bytes: u64,
 }
@@ -36,7 +39,14 @@ impl Budget {
         let taken_bytes = callbacks.into_iter().fold(OTHER_LOCAL_BYTES, u64::saturating_add);
         // Callbacks are OpenCL C, and know nothing of clusters.
         let cluster_size = if problem.callbacks().next().is_some() { 1 } else { limits.cluster_size };
-        Self { limits: Limits { cluster_size, ..*limits }, precision: problem.precision, threads, taken_bytes }
+        Self {
+            limits: Limits { cluster_size, ..*limits },
+            precision: problem.precision,
+            threads,
+            in_place: problem.in_place,
+            may_load_twice: problem.input.callback.is_none(),
+            taken_bytes,
+        }
     }
 
     pub fn is_cpu(&self) -> bool {

@@ -93,7 +93,6 @@ fn search(problem: &Problem, limits: &Limits, route: Route, variety: usize) -> R
     let budget = Budget::new(problem, limits);
     let search = Search { budget: &budget, avoid_scratch: route == Route::AvoidScratch, variety };
     // Each threshold pads one more axis than the one before it.
-
     let least_padded = LEAST_PADDED.min(budget.cells(1) / 8).max(1);
     let mut thresholds: Vec<_> =
         rough_parts(problem).filter(|&rough| rough > least_padded).map(|rough| rough - 1).collect();

@@ -82,7 +82,6 @@ struct Writer<'a> {
     /// The pieces that each loop counts through, fastest first.
     loops: Vec<Vec<Piece>>,
     open_loop: usize,
-
     can_ring: bool,
 }
 

@@ -5,7 +5,7 @@ use super::lengths::{largest_radix, padded_lengths, radices, rough_part};
 use super::recipe::Shape;
 use super::traffic::Chain;
 use crate::math::prime_factors;
-use crate::pass::{Coordinate, Method, Part, Pass, Stage};
+use crate::pass::{Coordinate, Method, Part, Pass, Stage, Storage};
 use crate::problem::End;
 
 const WIDTHS: [u64; 21] = [1, 2, 3, 4, 5, 6, 8, 10, 12, 16, 20, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024];
@@ -49,16 +49,20 @@ fn with_radices(outline: &Pass, radices: &[Vec<u64>], budget: &Budget) -> Option
     Some(pass)
 }
 
-fn must_stage(pass: &Pass, end: End) -> bool {
+fn must_stage(pass: &Pass, end: End, budget: &Budget) -> bool {
     // Only a barrier keeps the stores of one butterfly from the carried points of another.
     let needs_barrier = end == End::Output && pass.moving_stages().count() == 1 && pass.stages.len() > 1;
-    needs_barrier || pass.parts[0].method == Method::Rader || pass.mirror_at(end).is_some()
+    let loads_bins = end == End::Input && pass.load.storage == Storage::Interleaved && budget.may_load_twice;
+    let can_mirror = loads_bins && pass.stages.len() > 1 && !pass.convolves();
+    let is_scattered = end == End::Output && pass.shuffled_reals().is_some() && !budget.is_cpu();
+    let needs_phase = pass.mirror_at(end).is_some_and(|mirror| !can_mirror || mirror.axes.len() > 1);
+    needs_barrier || needs_phase || is_scattered || pass.parts[0].method == Method::Rader
 }
 
 /// Sets the ends that go through local memory. Where both do, a CPU takes the columns as one vector if it can.
 fn stage(pass: &mut Pass, staged: [bool; 2], budget: &Budget) {
-    pass.load.staged = staged[0] || must_stage(pass, End::Input);
-    pass.store.staged = staged[1] || must_stage(pass, End::Output);
+    pass.load.staged = staged[0] || must_stage(pass, End::Input, budget);
+    pass.store.staged = staged[1] || must_stage(pass, End::Output, budget);
     let columns = pass.width * pass.sides();
     let fits =
         columns.is_power_of_two() && columns * budget.precision.real_bytes() <= budget.limits.vector_bytes.into();
@@ -144,7 +148,7 @@ pub fn explore(
             if points < LEAST_TILE_POINTS.min(budget.cells(1) / 4) && width < columns && !budget.is_cpu() {
                 continue;
             }
-            let stagings = ends.map(|end| match must_stage(&pass, end) {
+            let stagings = ends.map(|end| match must_stage(&pass, end, budget) {
                 true => &[true][..],
                 false if budget.is_cpu() || chains[usize::from(end == End::Output)].gains_by_staging(&pass) => {
                     &[false, true]

@@ -160,7 +160,8 @@ impl Chain {
 
     pub fn gains_by_staging(&self, pass: &Pass) -> bool {
         let (direct, run) = (self.direct_run(pass), self.run(pass, None).0);
-        direct < run && (direct < LINE_BYTES || !direct.is_multiple_of(SECTOR_BYTES))
+        pass.mirror_at(self.end).is_some()
+            || direct < run && (direct < LINE_BYTES || !direct.is_multiple_of(SECTOR_BYTES))
     }
 
     pub fn traffic(&self, pass: &Pass) -> Traffic {

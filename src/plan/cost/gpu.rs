@@ -36,8 +36,11 @@ pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budg
         cost.waits += MODEL.phase_latency + turns * latency;
     });
     // A work-item has only so many loads under way.
-    let staging =
-        if pass.load.staged { MODEL.staged_loads[usize::from(pass.mirror_at(End::Input).is_some())] } else { 1.0 };
+    let staging = match pass.load.staged {
+        true => MODEL.staged_loads[usize::from(pass.mirror_at(End::Input).is_some())],
+        false if pass.loads_twice() => MODEL.twice[1],
+        false => 1.0,
+    };
     cost.load_waits =
         staging * MODEL.load_latency * points.div_ceil(u64::from(threads) * pass.largest_radix().max(8)) as f64;
     for (end, weight) in traffic.iter().zip(MODEL.line_access) {
@@ -55,6 +58,9 @@ pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budg
     cost.table_pressure = table_reads * table_reads / pass.width as f64;
     if pass.parts[0].rest.len > 1 && pass.load.chirp.is_some() != pass.store.chirp.is_some() {
         cost.long_table_bytes = traffic[0].bytes.min(traffic[1].bytes);
+    }
+    if pass.loads_twice() {
+        cost.wanted_registers += MODEL.twice[2];
     }
     if pass.convolves() {
         cost.wanted_registers += MODEL.convolving_registers;
@@ -92,7 +98,7 @@ fn effective_bytes(end: &Traffic, side: usize) -> (f64, f64) {
 }
 
 /// How much slower the passes of a launch are for sharing it, once the data streams.
-fn friction(work: &Workload) -> f64 {
+fn friction(work: &Workload, budget: &Budget) -> f64 {
     let [(first, _), .., (last, _)] = work.tiles else { return 1.0 };
     let is = |condition: bool| f64::from(u8::from(condition));
     let imbalance = (first.traffic[1].bytes / last.traffic[0].bytes).ln();
@@ -103,6 +109,8 @@ fn friction(work: &Workload) -> f64 {
         is(work.tiles.len() > 2),
         is(last.traffic[1].run >= 8.0 * LINE),
         (f64::from(work.threads * work.resident) / 1024.0).ln().max(0.0),
+        is(work.through_scratch),
+        is(budget.in_place && !work.through_scratch),
     ];
     causes.iter().zip(MODEL.friction).map(|(cause, weight)| cause * weight).sum::<f64>().exp()
 }
@@ -161,7 +169,7 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
             + latency * MODEL.drain
             + resident as f64 * MODEL.group_start[usize::from(last > 0)];
     }
-    let on_chip = soft_max(&[issue, local, serial, cached]) * (1.0 + missed * (friction(work) - 1.0));
+    let on_chip = soft_max(&[issue, local, serial, cached]) * (1.0 + missed * (friction(work, budget) - 1.0));
     let cycles = starting + (on_chip.powi(3) + memory.powi(3) + on_chip * on_chip * memory * MODEL.interference).cbrt();
     soft_max(&[cycles.powi(2), HOST_CYCLES.powi(2)]).sqrt() / HERTZ
 }

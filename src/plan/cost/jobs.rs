@@ -67,6 +67,9 @@ pub fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
         if pass.load.fold.is_some() && rank == 0 || pass.store.fold.is_some() && rank + 1 == count {
             job.other += points * MODEL.fold_overhead;
         }
+        if rank == 0 && pass.loads_twice() {
+            job.arithmetic += points * MODEL.twice[0];
+        }
         if convolves && !is_filter {
             visit(job);
         }
@@ -74,11 +77,12 @@ pub fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
     }
     let is_rader = pass.parts[0].method == Method::Rader;
     let staged = usize::from(pass.load.staged) + usize::from(pass.store.staged);
-    for _ in usize::from(pass.mirror.is_some())..staged + usize::from(pass.middle_phase().is_some()) {
+    let mirror_phase = pass.mirror.as_ref().filter(|_| !pass.loads_twice());
+    for _ in usize::from(mirror_phase.is_some())..staged + usize::from(pass.middle_phase().is_some()) {
         let (table_loads, local_accesses) = if is_rader { (0.5, MODEL.scattered_accesses) } else { (0.0, 2.0) };
         visit(Job { points: 1, other: MODEL.transfer_overhead, local_accesses, table_loads, ..Job::default() });
     }
-    if let Some(mirror) = &pass.mirror {
+    if let Some(mirror) = mirror_phase {
         let other = MODEL.mirror_overhead[pass.sides() as usize - 1]
             + MODEL.mirrored_axis_overhead * (mirror.axes.len() - 1) as f64;
         visit(Job { points: 2, is_butterfly: false, arithmetic: 16.0, other, local_accesses: 4.0, table_loads: 1.0 });

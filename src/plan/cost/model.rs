@@ -82,13 +82,16 @@ pub struct Model {
     pub cluster_latency: f64,
     /// The share of a compute unit that each further member of a cluster leaves empty.
     pub cluster_idle: f64,
-    /// For fused passes: larger tiles first, larger ones last, a filter, a third pass, whole rows last, and many work-items.
-    pub friction: [f64; 6],
+    /// For fused passes: larger tiles first, larger ones last, a filter, a third pass, whole rows last, many work-items,
+    /// a handoff in scratch, and one in the input's place.
+    pub friction: [f64; 8],
     /// The share of its registers from which a pass is short of them, and how much that lengthens its code.
     pub cramped_from: f64,
     pub cramped_code: f64,
     /// The cache that a chirp takes beside the data between fused passes, as a share of that.
     pub long_table_room: f64,
+    /// What loading two bins for each point takes: instructions, a factor on the waits, and registers.
+    pub twice: [f64; 3],
 }
 
 pub const MODEL: Model = Model {
@@ -152,8 +155,9 @@ pub const MODEL: Model = Model {
     own_sent_byte: 0.00822,
     cluster_latency: 3070.0,
     cluster_idle: 0.0126,
-    friction: [0.156, 0.00507, 0.0583, 0.126, 0.0664, 0.407],
+    friction: [0.156, 0.00507, 0.0583, 0.126, 0.0664, 0.407, 0.08, 0.06],
     cramped_from: 1.04,
     cramped_code: 6.06,
     long_table_room: 1.21,
+    twice: [15.0, 1.8, 8.0],
 };

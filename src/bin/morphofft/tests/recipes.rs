@@ -43,6 +43,16 @@ fn a_padded_axis_can_go_through_local_memory() {
     assert_right("c2r:f32:67:3:callbacks", &staged);
 }
 
+#[test]
+fn a_first_stage_can_join_the_bins_of_real_data() {
+    let alone = recipe(u64::MAX, &[launch(&[pass(30, &[5, 6], 3, false)])]);
+    ["c2r:f32:60:7:inplace", "c2r:f64:60:7:padded:in=2+20", "c2r:f32:60:7:load"]
+        .into_iter()
+        .for_each(|case| assert_right(case, &alone));
+    let passes = [pass(12, &[4, 3], 4, false), pass(10, &[10], 4, false)];
+    assert_right("c2r:f32:240:3", &recipe(u64::MAX, &[launch(&passes)]));
+}
+
 fn assert_refused(case: &str, recipe: &Recipe) {
     let refusal = Plan::from_recipe(&trial(case).problem, &Limits::LARGE_GPU, Route::Direct, recipe).err();
     assert!(matches!(refusal, Some(Error::NoPlan(_))), "{refusal:?} for {recipe}");
