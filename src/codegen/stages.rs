@@ -94,23 +94,19 @@ impl<'a> Butterflies<'a> {
         let point = self.point(job, j, End::Input);
         let (inside, chirp) = self.chirp(&point, End::Input);
         let condition = self.shop.context.body.both(condition, inside);
-        let value = match self.shop.pass.mirror_at(End::Input) {
-            _ if !self.is_global(End::Input) => self.shop.read(&self.cell(job, j), condition),
-            Some(mirror) => mirror::load_point(self.shop, mirror, &point, condition),
-            None => self.shop.memory(End::Input).load(&point, condition),
+        let value = match self.is_global(End::Input) {
+            true => self.shop.memory(End::Input).load(&point, condition),
+            false => self.shop.read(&self.cell(job, j), condition),
         };
         chirp.map_or(value, |chirp| value * chirp)
     }
 
     fn fetch_all(&self, job: &Job<'a>, condition: Condition) -> Vec<Complex<'a>> {
-        let (radix, mut values) = (self.radix(), vec![self.shop.context.body.zero(); self.radix() as usize]);
-        let mut order: Vec<_> = (0..radix).collect();
-        if self.first && self.shop.pass.loads_twice() {
-            // Points at opposite ends load the same lines, which the first cache then still holds.
-            order.sort_by_key(|&j| j.min(radix - 1 - j));
-        }
-        order.into_iter().for_each(|j| values[j as usize] = self.fetch(job, j, condition));
-        values
+        let Some(mirror) = self.shop.pass.mirror_at(End::Input).filter(|_| self.is_global(End::Input)) else {
+            return (0..self.radix()).map(|j| self.fetch(job, j, condition)).collect();
+        };
+        let points: Vec<_> = (0..self.radix()).map(|j| self.point(job, j, End::Input)).collect();
+        mirror::load_points(self.shop, mirror, &points, condition)
     }
 
     fn put(&self, job: &Job<'a>, j: u64, value: Complex<'a>) {

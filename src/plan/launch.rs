@@ -18,7 +18,7 @@ pub const MOST_TILES: u64 = 1 << 29;
 pub const MOST_FUSED_PASSES: usize = 3;
 
 /// A ring holds this many times the units that are at work. With less, the first pass waits for places.
-const RING_SLACK: f64 = 3.0;
+const RING_SLACK: f64 = 5.0;
 
 const LEAST_PREFETCHING_ROUNDS: u64 = 6;
 
