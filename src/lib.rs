@@ -64,3 +64,7 @@ pub use {
     plan::{Plan, Recipe, Route},
     tuning::{Tuning, default_tuning_file},
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust.md")]
+struct Manual;
