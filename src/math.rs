@@ -31,11 +31,15 @@ pub fn divisors(primes: &[u64]) -> Vec<u64> {
 
 /// `g^0, g^1, ...` modulo a prime, for its smallest generator `g`: every residue but zero, once.
 pub fn generator_powers(prime: u64) -> Vec<u64> {
-    let cycle = |generator: u64| {
-        std::iter::successors(Some(1), move |power| Some(power * generator % prime).filter(|&next| next != 1))
+    let (order, times) = (prime - 1, |a: u64, b: u64| a * b % prime);
+    let power = |base, exponent: u64| {
+        let bits = (0..=exponent.ilog2()).rev();
+        bits.fold(1, |result, bit| times(times(result, result), if exponent >> bit & 1 == 1 { base } else { 1 }))
     };
-    let generator = (1..prime).find(|&g| cycle(g).count() as u64 == prime - 1).expect("a prime has a generator");
-    cycle(generator).collect()
+    let factors = prime_factors(order);
+    let generates = |&base: &u64| factors.iter().all(|factor| power(base, order / factor) != 1);
+    let generator = (1..prime).find(generates).expect("a prime has a generator");
+    std::iter::successors(Some(1), |&last| Some(times(last, generator))).take(order as usize).collect()
 }
 
 /// `exp(-2 pi i k / n)`, exactly symmetric and within about one rounding.
@@ -67,6 +71,7 @@ mod tests {
         assert_eq!(prime_factors(4 * 9 * 1000003), [2, 2, 3, 3, 1000003]);
         assert_eq!(divisors(&[2, 2, 3]), [1, 2, 3, 4, 6, 12]);
         assert_eq!(generator_powers(7), [1, 3, 2, 6, 4, 5]);
+        assert_eq!([41, 191, 5881].map(|prime| generator_powers(prime)[1]), [6, 19, 31]);
     }
 
     #[test]

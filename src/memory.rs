@@ -2,25 +2,21 @@
 
 use crate::{Error, Result};
 
-/// An empty vector with room for `count` values.
-pub fn reserved<T>(count: usize) -> Result<Vec<T>> {
-    let mut values = Vec::new();
-    values.try_reserve_exact(count).map_err(|_| Error::NoHostMemory(count.saturating_mul(size_of::<T>())))?;
-    Ok(values)
+/// An empty vector with room for `count` bytes.
+fn reserved(count: usize) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    bytes.try_reserve_exact(count).map_err(|_| Error::NoHostMemory(count))?;
+    Ok(bytes)
 }
 
-pub fn zeros<T: Clone + Default>(count: usize) -> Result<Vec<T>> {
-    let mut values = reserved(count)?;
-    values.resize(count, T::default());
-    Ok(values)
+pub fn zeros(count: usize) -> Result<Vec<u8>> {
+    let mut bytes = reserved(count)?;
+    bytes.resize(count, 0);
+    Ok(bytes)
 }
 
-pub fn collected<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {
-    let mut values = reserved(items.len())?;
-    values.extend(items);
-    Ok(values)
-}
-
-pub fn copy_of(bytes: &[u8]) -> Result<Vec<u8>> {
-    collected(bytes.iter().copied())
+pub fn copy_of(original: &[u8]) -> Result<Vec<u8>> {
+    let mut bytes = reserved(original.len())?;
+    bytes.extend_from_slice(original);
+    Ok(bytes)
 }

@@ -35,6 +35,11 @@ impl Form {
 /// Digits as `(len, weight)`, fastest first. Counting through them gives a permutation.
 pub type Order = Vec<(u64, u64)>;
 
+/// How many places an order has.
+pub fn count(order: &[(u64, u64)]) -> u64 {
+    order.iter().map(|&(len, _)| len).product()
+}
+
 /// A form whose values matter below `len`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Range {

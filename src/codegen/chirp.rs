@@ -16,7 +16,7 @@
 use super::dialect::spelling;
 use crate::limits::Dialect;
 use crate::math::root;
-use crate::pass::{Bluestein, Order};
+use crate::pass::{Bluestein, Order, count};
 use crate::problem::Precision;
 use num_complex::Complex64;
 use std::f64::consts::PI;
@@ -87,7 +87,7 @@ impl LongTable {
     pub fn entries(&self) -> u64 {
         match self {
             Self::Chirp { kept, .. } => *kept,
-            Self::Spectrum { order, .. } => order.iter().map(|&(len, _)| len).product(),
+            Self::Spectrum { order, .. } => count(order),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::chirp::{LongTable, encode};
 use crate::math::{generator_powers, root};
-use crate::pass::{Bluestein, Order};
+use crate::pass::{Bluestein, Order, count};
 use crate::problem::Precision;
 use num_complex::Complex64;
 
@@ -43,10 +43,6 @@ pub enum Table {
         spare: u64,
         bins: bool,
     },
-}
-
-fn count(order: &Order) -> u64 {
-    order.iter().map(|&(len, _)| len).product()
 }
 
 /// The spectrum of a filter, divided by its length.

@@ -105,14 +105,16 @@ impl<D: Backend> Step<D> {
         Ok(Self {
             group_size_limit: device.group_size_limit(&kernel)?,
             kernel,
-            parameters: code.parameters.clone(),
-            filter_order: code.filter_order.clone(),
+            parameters: code.parameters,
+            filter_order: code.filter_order,
             grid: code.grid,
             _tables: tables,
             table_bytes,
         })
     }
 
+    /// # Safety
+    /// As for [`Compiled::prepare`].
     #[inline(always)]
     unsafe fn set_arguments(&mut self, problem: &Problem, operands: &Operands) -> Result<()> {
         let forward = problem.real_end().map_or(operands.direction == Direction::Forward, |end| end == End::Input);

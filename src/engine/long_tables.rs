@@ -39,7 +39,7 @@ impl<D: Backend> LongTables<D> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::device::opencl::{Device, Queue, test_device};
+    use crate::device::opencl::{Device, test_device};
     use crate::math::root;
     use crate::pass::Bluestein;
     use num_complex::Complex64;
@@ -47,9 +47,8 @@ mod tests {
     /// The relative error of the whole table, in units of the precision's epsilon.
     fn error(device: &Device, precision: Precision, table: &LongTable, expected: &[Complex64]) -> f64 {
         let (buffer, queue) = (LongTables::new(precision).get(device, table).unwrap(), device.queue().unwrap());
-        let size = table.byte_count(precision) as usize;
-        // SAFETY: both handles are live.
-        let bytes = unsafe { Queue::borrow(queue.get()).snapshot(device.context(), buffer.get(), size) }.unwrap();
+        let mut bytes = vec![0; table.byte_count(precision) as usize];
+        queue.fetch(&buffer, &mut bytes).unwrap();
         let (reals, epsilon): (Vec<f64>, _) = match precision {
             Precision::Single => {
                 (bytes.as_chunks().0.iter().map(|&it| f32::from_ne_bytes(it).into()).collect(), f32::EPSILON.into())

@@ -9,6 +9,7 @@ mod files;
 mod host;
 mod long_tables;
 mod opencl;
+mod overlap;
 mod recipes;
 mod variants;
 

@@ -2,11 +2,11 @@
 
 use super::api::{call, counted, failed, info};
 use super::program::Program;
-use super::{Event, Queue};
+use super::queue::Event;
 use crate::Result;
 use crate::device::{Arguments, Scalar};
 use cl3::kernel::{CL_KERNEL_NUM_ARGS, CL_KERNEL_WORK_GROUP_SIZE, create_kernel};
-use opencl3::types::{cl_device_id, cl_event, cl_mem};
+use opencl3::types::{cl_command_queue, cl_device_id, cl_event, cl_mem};
 use std::ffi::CStr;
 use std::ptr::null;
 
@@ -34,13 +34,22 @@ impl Kernel {
         call!(clSetKernelArg(self.handle.get(), index as u32, size_of::<T>(), std::ptr::from_ref(value).cast()))
     }
 
+    /// Sets every argument of a kernel that takes buffers and then numbers.
+    ///
+    /// # Safety
+    /// As for [`Arguments::set_buffer`].
+    pub unsafe fn set_all(&mut self, buffers: &[cl_mem], numbers: &[u64]) -> Result<()> {
+        (0..).zip(buffers).try_for_each(|(index, &buffer)| unsafe { self.set_buffer(index, buffer) })?;
+        (buffers.len()..).zip(numbers).try_for_each(|(index, &number)| self.set_scalar(index, Scalar::Bits64(number)))
+    }
+
     /// Queues `groups` work-groups of `threads` work-items.
     ///
     /// # Safety
-    /// The events must be live, and the kernel must stay inside the buffers that have been set.
+    /// The queue and the events must be live, and the kernel must stay inside the buffers that have been set.
     pub unsafe fn launch(
         &self,
-        queue: Queue,
+        queue: cl_command_queue,
         (groups, threads): (u64, u32),
         wait: &[cl_event],
         want_event: bool,
@@ -48,17 +57,7 @@ impl Kernel {
         let (global, local) = (groups as usize * threads as usize, threads as usize);
         let (count, list) = (wait.len() as u32, if wait.is_empty() { null() } else { wait.as_ptr() });
         Event::of(want_event, |event| {
-            call!(clEnqueueNDRangeKernel(
-                queue.get(),
-                self.handle.get(),
-                1,
-                null(),
-                &global,
-                &local,
-                count,
-                list,
-                event
-            ))
+            call!(clEnqueueNDRangeKernel(queue, self.handle.get(), 1, null(), &global, &local, count, list, event))
         })
     }
 }

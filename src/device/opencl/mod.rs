@@ -156,14 +156,12 @@ impl Backend for Device {
     }
 
     unsafe fn computed(&self, bytes: u64, first: &[u8], kernel: &mut Kernel, items: u64) -> Result<Buffer> {
-        let (buffer, owner) = (Buffer::uninitialised(&self.context, bytes)?, self.queue()?);
-        // SAFETY: its owner outlives it.
-        let queue = unsafe { Queue::borrow(owner.get()) };
+        let (buffer, queue) = (Buffer::uninitialised(&self.context, bytes)?, self.queue()?);
         queue.send(&buffer, first)?;
         // SAFETY: the buffer is live, and the caller vouches for the kernel.
         let written = unsafe {
             kernel.set_buffer(0, buffer.get())?;
-            kernel.launch(queue, self.grid(kernel, items)?, &[], true)?
+            kernel.launch(queue.get(), self.grid(kernel, items)?, &[], true)?
         };
         // Unlike the end of a queue, an event tells of a command that failed.
         written.iter().try_for_each(Event::wait).map(|()| buffer)

@@ -63,7 +63,7 @@ impl Queue {
         self.finish()?;
         call!(clEnqueueCopyBuffer(self.0, buffer, copy.get(), 0, 0, bytes, 0, null(), null_mut()))?;
         self.finish()?;
-        self.fetch(&copy, &mut contents)?;
+        self.retain()?.fetch(&copy, &mut contents)?;
         Ok(contents)
     }
 
@@ -93,18 +93,6 @@ impl Queue {
         })
     }
 
-    /// Waits for the queue, and reads the start of a buffer.
-    pub(super) fn fetch<T>(self, buffer: &Buffer, values: &mut [T]) -> Result<()> {
-        let (bytes, place) = (size_of_val(values), values.as_mut_ptr().cast());
-        call!(clEnqueueReadBuffer(self.0, buffer.get(), CL_BLOCKING, 0, bytes, place, 0, null(), null_mut()))
-    }
-
-    /// Waits for the queue, and writes the start of a buffer.
-    pub(super) fn send(self, buffer: &Buffer, bytes: &[u8]) -> Result<()> {
-        let (count, place) = (bytes.len(), bytes.as_ptr().cast());
-        call!(clEnqueueWriteBuffer(self.0, buffer.get(), CL_BLOCKING, 0, count, place, 0, null(), null_mut()))
-    }
-
     pub fn retain(self) -> Result<OwnedQueue> {
         call!(clRetainCommandQueue(self.0)).map(|()| OwnedQueue(self.0))
     }
@@ -127,9 +115,20 @@ impl OwnedQueue {
         Queue(self.0).flush()
     }
 
+    pub fn finish(&self) -> Result<()> {
+        Queue(self.0).finish()
+    }
+
     /// Waits for the queue, and reads the start of a buffer.
-    pub(super) fn read(&self, buffer: &Buffer, words: &mut [u32]) -> Result<()> {
-        Queue(self.0).fetch(buffer, words)
+    pub(crate) fn fetch(&self, buffer: &Buffer, bytes: &mut [u8]) -> Result<()> {
+        let (count, place) = (bytes.len(), bytes.as_mut_ptr().cast());
+        call!(clEnqueueReadBuffer(self.0, buffer.get(), CL_BLOCKING, 0, count, place, 0, null(), null_mut()))
+    }
+
+    /// Waits for the queue, and writes the start of a buffer.
+    pub(super) fn send(&self, buffer: &Buffer, bytes: &[u8]) -> Result<()> {
+        let (count, place) = (bytes.len(), bytes.as_ptr().cast());
+        call!(clEnqueueWriteBuffer(self.0, buffer.get(), CL_BLOCKING, 0, count, place, 0, null(), null_mut()))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Finds how much local memory a kernel can really declare, which may be more than the driver reports.
 
-use super::{Buffer, Device, OwnedQueue, Queue};
+use super::{Buffer, Device};
 use crate::Result;
 use crate::device::{Arguments, Backend, Source, cache_key};
 use parking_lot::Mutex;
 
-const SOURCE: &str = include_str!("trial.cl");
+const SOURCE: &str = include_str!("../../../kernels/trial.cl");
 const THREADS: u32 = 128;
 
 /// The first of `sizes` that works, or else the reported limit.
@@ -41,34 +41,31 @@ fn passes(device: &Device, bytes: u64) -> Result<bool> {
     let threads = THREADS.min(device.limits().group_size);
     let text = format!("#define WORDS {}\n#define THREADS {threads}\n{SOURCE}", bytes / 4);
     let mut kernel = device.kernel(&Source { text: &text, name: "trial", ..Source::default() })?;
-    let sums = Buffer::zeroed(device.context(), 4 * u64::from(groups))?;
-    // SAFETY: the device is the context's, both objects outlive the blocking read, and each group writes one word.
-    let queue = unsafe { OwnedQueue::new(device.context(), device.id()) }?;
+    let mut found = vec![0; 4 * groups as usize];
+    let (sums, queue) = (Buffer::zeroed(device.context(), found.len() as u64)?, device.queue()?);
+    // SAFETY: both objects are live, and each group writes one word.
     unsafe {
         kernel.set_buffer(0, sums.get())?;
-        kernel.launch(Queue::borrow(queue.get()), (groups.into(), threads), &[], false)?;
+        kernel.launch(queue.get(), (groups.into(), threads), &[], false)?;
     }
-    let mut found = vec![0; groups as usize];
-    queue.read(&sums, &mut found)?;
+    queue.fetch(&sums, &mut found)?;
     let term = |at: u32| (words - 1 - at).wrapping_pow(2).wrapping_mul(2 * at + 1);
     let first = (0..words).map(term).fold(0, u32::wrapping_add);
     // The weights are the first odd numbers, whose sum is a square.
-    Ok((0..groups).map(|group| first.wrapping_add(group.wrapping_mul(words.wrapping_pow(2)))).eq(found))
+    let sum = |group: u32| first.wrapping_add(group.wrapping_mul(words.wrapping_pow(2)));
+    Ok((0..groups).map(sum).flat_map(u32::to_ne_bytes).eq(found))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use opencl3::context::Context;
-    use opencl3::device::{CL_DEVICE_TYPE_ALL, get_all_devices};
+    use crate::device::opencl::test_device;
 
     #[test]
     fn a_size_is_tried_once_and_a_failed_one_is_passed_over() {
-        let id = get_all_devices(CL_DEVICE_TYPE_ALL).unwrap()[0];
-        let (context, folder) = (Context::from_device(&id.into()).unwrap(), tempfile::tempdir().unwrap());
+        let folder = tempfile::tempdir().unwrap();
         let open = || {
-            // SAFETY: the context is live and was made from this device.
-            let mut device = unsafe { Device::new(context.get(), id, Some(folder.path().join("cache"))) }.unwrap();
+            let mut device = test_device(Some(folder.path().join("cache")));
             device.description.limits.local_bytes = 4096;
             device
         };

@@ -4,10 +4,10 @@ use super::counters::StreamCounters;
 use crate::device::Memory;
 use crate::device::cuda::{Device, Stream};
 use crate::engine::compiled::{Compiled, Operands};
+use crate::engine::overlap::overlap;
 use crate::engine::variants::{Variant, Variants};
 use crate::{Direction, End, Error, Layout, Plan, Result};
 use std::ffi::c_void;
-use std::ops::Range;
 use std::ptr::null_mut;
 use std::sync::Arc;
 
@@ -30,10 +30,6 @@ pub struct CudaTransform {
     counters: Arc<StreamCounters>,
     /// What the input and the output span.
     bytes: [u64; 2],
-}
-
-fn overlap(a: &Range<u64>, b: &Range<u64>) -> bool {
-    a.start < b.end && b.start < a.end
 }
 
 impl CudaTransform {
@@ -79,6 +75,9 @@ impl CudaTransform {
     }
 
     /// The work area holds the scratch, and ends with room for counters.
+    ///
+    /// # Safety
+    /// The pointers must suit the plan.
     unsafe fn launch(&self, compiled: &Compiled<Device>, stream: Stream, call: &CudaCall) -> Result<()> {
         let (bytes, mut counters) = (compiled.plan.counter_bytes(), 0);
         if bytes > 0 {

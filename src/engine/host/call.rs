@@ -45,7 +45,3 @@ pub enum CallbackData {
     #[allow(missing_docs)]
     Host { array: *mut [u8], is_written: bool },
 }
-
-pub fn overlap(one: *const [u8], other: *const [u8]) -> bool {
-    one.addr().max(other.addr()) < (one.addr() + one.len()).min(other.addr() + other.len())
-}

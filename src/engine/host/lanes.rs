@@ -63,7 +63,6 @@ impl Lane {
 
     /// After a failure, waits until no command uses the staging or the caller's memory.
     pub fn drain(&self) {
-        // SAFETY: the queues are this lane's.
-        self.queues.iter().flatten().for_each(|queue| _ = unsafe { Queue::borrow(queue.get()) }.finish());
+        self.queues.iter().flatten().for_each(|queue| _ = queue.finish());
     }
 }

@@ -82,6 +82,9 @@ pub fn position(index: usize, loops: &[(usize, usize)]) -> usize {
 }
 
 /// A single element is copied without a call.
+///
+/// # Safety
+/// Both must hold the bytes, and must not overlap.
 #[inline(always)]
 unsafe fn copy(from: *const u8, to: *mut u8, bytes: usize) {
     unsafe {

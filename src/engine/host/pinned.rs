@@ -1,22 +1,9 @@
 //! Host memory for callers, which the device reads and writes without staging.
 
-use super::HostEngine;
+use super::engine::HostEngine;
 use crate::device::Backend;
 use crate::device::opencl::Mapped;
 use crate::{Error, Result};
-use parking_lot::RwLock;
-use std::collections::BTreeMap;
-
-/// The end of each live allocation, by its start.
-#[derive(Default)]
-pub struct PinnedRanges(RwLock<BTreeMap<usize, usize>>);
-
-impl PinnedRanges {
-    pub fn contain(&self, array: *const [u8]) -> bool {
-        let ranges = self.0.read();
-        ranges.range(..=array.addr()).next_back().is_some_and(|(_, &end)| array.addr() + array.len() <= end)
-    }
-}
 
 /// Pinned bytes, aligned for any element.
 pub struct Pinned {
@@ -34,7 +21,7 @@ impl Pinned {
         }
         let memory = Mapped::new(device.context(), host.0.lanes.take().queue(device, 0)?, bytes.max(1))?;
         let start = memory.bytes().addr();
-        host.0.pinned.0.write().insert(start, start + bytes);
+        host.0.pinned.write().insert(start, start + bytes);
         Ok(Self { memory, host: host.clone() })
     }
 
@@ -45,6 +32,6 @@ impl Pinned {
 
 impl Drop for Pinned {
     fn drop(&mut self) {
-        self.host.0.pinned.0.write().remove(&self.as_ptr().addr());
+        self.host.0.pinned.write().remove(&self.as_ptr().addr());
     }
 }

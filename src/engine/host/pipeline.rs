@@ -7,7 +7,8 @@
 use super::lanes::{DEPTH, Lane};
 use super::packing::cut;
 use super::run::{Run, Stream};
-use super::transform::{ENDS, Slot};
+use super::slot::Slot;
+use super::transform::ENDS;
 use crate::device::opencl::{Buffer, Event, Queue};
 use crate::{End, Result};
 use std::collections::VecDeque;

@@ -1,12 +1,14 @@
 //! One run on host memory: where each chunk's bytes lie, on the host and on the device.
 
-use super::Pace;
-use super::call::{HostCall, overlap};
+use super::call::HostCall;
 use super::copier::Move;
 use super::lanes::Lane;
+use super::pace::Pace;
 use super::packing::Packing;
-use super::transform::{ENDS, HostTransform, Part, Slot, points};
+use super::slot::Slot;
+use super::transform::{ENDS, HostTransform, Part, points};
 use crate::device::opencl::{Buffer, Device, Queue};
+use crate::engine::overlap::arrays_overlap;
 use crate::{Call, End, Result};
 use opencl3::types::cl_mem;
 use std::ops::Range;
@@ -68,7 +70,7 @@ impl Run<'_> {
             for plane in 0..self.baked.problem().side(end).layout.buffers() {
                 let (array, goes_up) = (self.arrays[end as usize][plane], end == End::Input || packing.is_none());
                 let packing = packing.clone().unwrap_or_else(|| Packing::contiguous(array.len()));
-                let is_fast = self.pace().shared_chunk.is_some() || self.baked.host.0.pinned.contain(array);
+                let is_fast = self.pace().shared_chunk.is_some() || self.baked.host.is_pinned(array);
                 let is_direct = packing.bytes() == 0 || (is_fast && packing.is_contiguous());
                 let first = array.cast::<u8>().cast_mut().wrapping_add(skipped as usize);
                 streams.push(Stream { end, plane, first, packing, is_direct, goes_up, buffer: null_mut() });
@@ -86,10 +88,10 @@ impl Run<'_> {
             input.is_direct && (input.plane, input.first) == (output.plane, output.first)
         };
         let meets =
-            |input: &Stream, output: &Stream| overlap(self.arrays[0][input.plane], self.arrays[1][output.plane]);
+            |input: &Stream, output: &Stream| arrays_overlap(self.arrays[0][input.plane], self.arrays[1][output.plane]);
         let mut wrappers: Vec<(*mut [u8], Buffer)> = Vec::new();
         let mut place = |stream: &mut Stream, may_wrap: bool| {
-            let is_free = wrappers.iter().all(|&(array, _)| !overlap(array, stream.array()));
+            let is_free = wrappers.iter().all(|&(array, _)| !arrays_overlap(array, stream.array()));
             if !(may_wrap && is_free && self.can_wrap(stream)) {
                 return slot
                     .side(self.device(), stream.end, stream.plane, stream.packing.bytes())
@@ -157,6 +159,7 @@ impl Run<'_> {
         unsafe { copier.copy_during(inputs, || ()) };
         self.launch(0, &streams, queue)?;
         queue.finish()?;
+        // SAFETY: as above.
         unsafe { copier.copy_during(outputs, || Ok(())) }
     }
 

@@ -1,7 +1,10 @@
 //! Runs every way of moving data on whatever device there is, by shrinking the pace to some bytes.
 
+use super::pace::Pace;
 use super::*;
-use crate::{Axis, Callback, Complex, End, Error, Layout, Limits, Operation, Options, Pointwise, Precision, Run};
+use crate::{
+    Axis, Callback, Complex, End, Error, Layout, Limits, Operation, Options, Pointwise, Precision, Problem, Run,
+};
 use std::sync::LazyLock;
 
 const LEN: u64 = 6;

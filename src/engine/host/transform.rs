@@ -1,16 +1,12 @@
 //! A problem baked for host memory: its chunks, and the problems that the device sees of them.
 
-use super::call::{CallbackData, HostCall, overlap};
+use super::callbacks;
 use super::chunks::Chunks;
+use super::engine::HostEngine;
 use super::packing::Packing;
-use super::run::Run;
-use super::{HostEngine, callbacks, pipeline};
-use crate::device::opencl::{Buffer, Device, Growing, Queue};
-use crate::memory::copy_of;
+use super::slot::Slot;
 use crate::{Axis, End, Error, Options, Problem, Result, Transform};
-use opencl3::types::cl_mem;
 use parking_lot::Mutex;
-use std::ptr::{null_mut, slice_from_raw_parts};
 
 pub(super) const ENDS: [End; 2] = [End::Input, End::Output];
 
@@ -32,31 +28,12 @@ pub struct HostTransform {
     /// The bytes of each side's elements. None where a callback may touch any part of its array.
     pub(super) elements: [Option<u64>; 2],
     /// Whether input and output may be the same array without a copy of the input.
-    may_overwrite: bool,
+    pub(super) may_overwrite: bool,
     /// The device's largest buffer.
     pub(super) buffer_bytes: u64,
     /// Device memory that no run is using.
     pub(super) slots: Mutex<Vec<Slot>>,
     pub(super) host: HostEngine,
-}
-
-/// Device memory for one chunk, or for the callbacks' data.
-#[derive(Default)]
-pub(super) struct Slot {
-    sides: [[Growing; 2]; 2],
-    callback_data: [Growing; 3],
-}
-
-fn at_least(buffer: &mut Growing, device: &Device, bytes: usize) -> Result<cl_mem> {
-    // A side that its callback never touches still needs a buffer.
-    let bytes = bytes.max(1) as u64;
-    buffer.at_least(bytes, || Buffer::uninitialised(device.context(), bytes))
-}
-
-impl Slot {
-    pub fn side(&mut self, device: &Device, end: End, plane: usize, bytes: usize) -> Result<cl_mem> {
-        at_least(&mut self.sides[end as usize][plane], device, bytes)
-    }
 }
 
 /// What the device does with one chunk.
@@ -136,8 +113,15 @@ impl Part {
     }
 }
 
+impl HostEngine {
+    /// Validates, plans and compiles.
+    pub fn bake(&self, problem: &Problem, options: &HostOptions) -> Result<HostTransform> {
+        HostTransform::new(self.clone(), problem, options)
+    }
+}
+
 impl HostTransform {
-    pub(super) fn new(host: HostEngine, problem: &Problem, options: &HostOptions) -> Result<Self> {
+    fn new(host: HostEngine, problem: &Problem, options: &HostOptions) -> Result<Self> {
         problem.validate()?;
         let [input, output] = ENDS.map(|end| element_bytes(problem, end, options.callback_elements[end as usize]));
         let elements = [input?, output?];
@@ -182,105 +166,6 @@ impl HostTransform {
     /// The bytes that each array of a side must have. None where only a callback knows.
     pub fn bytes(&self, end: End) -> Option<u64> {
         self.elements[end as usize].map(|bytes| self.problem().span(end) * bytes)
-    }
-
-    /// Checks the arrays, runs the transform, and returns when the output is complete.
-    ///
-    /// # Safety
-    /// Nothing else may write the arrays of `call` meanwhile, or read those that are written. Its buffers must be
-    /// null or live, and callbacks must keep to their arrays, their data and their promises.
-    pub unsafe fn execute(&self, call: &HostCall) -> Result<()> {
-        let mut input = self.checked(End::Input, call.input)?;
-        let output = self.checked(End::Output, call.output.map(<*mut [u8]>::cast_const))?;
-        if output[0].len() > 0 && output[0].addr() == output[1].addr() && self.elements[1].is_some() {
-            return Err(Error::InvalidBuffer("the output has one array for both of its planes".into()));
-        }
-        if self.problem().operation.needs_filter() {
-            let filter = call.filter.ok_or_else(|| Error::InvalidBuffer("the filter is missing".into()))?;
-            self.device_transforms().try_for_each(|transform| transform.adopt(filter))?;
-        }
-        let is_at_risk = |plane: usize| {
-            let is_safe =
-                |other: usize| self.may_overwrite && other == plane && input[plane].addr() == output[other].addr();
-            self.chunks.count() > 1 && (0..2).any(|other| overlap(input[plane], output[other]) && !is_safe(other))
-        };
-        let copies = [0, 1].map(|plane| is_at_risk(plane).then(|| copy_of(unsafe { &*input[plane] })).transpose());
-        let copies = copies.into_iter().collect::<Result<Vec<_>>>()?;
-        for (array, copy) in input.iter_mut().zip(&copies) {
-            *array = copy.as_deref().map_or(*array, std::ptr::from_ref);
-        }
-        let mut lane = self.host.0.lanes.take();
-        let queue = lane.queue(self.host.engine().device(), 0)?;
-        let run = |callback_data| {
-            pipeline::complete(&Run { baked: self, call, arrays: [input, output], callback_data }, &mut lane)
-        };
-        unsafe { self.with_callback_data(call, queue, run) }.inspect_err(|_| lane.drain())
-    }
-
-    /// The part of each array that is used, which is empty for a plane that the layout lacks.
-    fn checked(&self, end: End, mut arrays: [*const [u8]; 2]) -> Result<[*const [u8]; 2]> {
-        let role = if end == End::Input { "input" } else { "output" };
-        for (plane, array) in arrays.iter_mut().enumerate() {
-            let is_used = plane < self.problem().side(end).layout.buffers();
-            let needed = if is_used { self.bytes(end).map_or(array.len(), |bytes| bytes as usize) } else { 0 };
-            if needed > 0 && array.is_null() {
-                return Err(Error::InvalidBuffer(format!("an {role} array is missing")));
-            }
-            if array.len() < needed {
-                return Err(Error::InvalidBuffer(format!("the {role} has {} bytes and needs {needed}", array.len())));
-            }
-            if needed as u64 > self.buffer_bytes && self.bytes(end).is_none() {
-                return Err(Error::TooLarge(format!(
-                    "a callback may touch all of the {role}, which exceeds the device"
-                )));
-            }
-            *array = slice_from_raw_parts(array.cast(), needed);
-        }
-        Ok(arrays)
-    }
-
-    /// Has the callbacks' data on the device while `run` runs. Callbacks with the same array share one copy.
-    unsafe fn with_callback_data(
-        &self,
-        call: &HostCall,
-        queue: Queue,
-        run: impl FnOnce([cl_mem; 3]) -> Result<()>,
-    ) -> Result<()> {
-        let (mut buffers, mut arrays) = ([null_mut(); 3], Vec::new());
-        for (index, data) in call.callback_data.into_iter().enumerate() {
-            match data {
-                CallbackData::Buffer(buffer) => buffers[index] = buffer,
-                CallbackData::Host { array, is_written } => arrays.push((index, array, is_written)),
-            }
-        }
-        if arrays.is_empty() {
-            return run(buffers);
-        }
-        let (device, mut slot) = (self.host.engine().device(), self.take_slot());
-        for (at, &(index, array, is_written)) in arrays.iter().enumerate() {
-            let clashes = |&&(_, other, also_written): &&(_, *mut [u8], bool)| {
-                (is_written || also_written) && overlap(array, other)
-            };
-            buffers[index] = match arrays[..at].iter().find(clashes) {
-                Some(&(earlier, other, _)) if std::ptr::eq(array, other) => buffers[earlier],
-                Some(_) => return Err(Error::InvalidBuffer("two callbacks' data overlap in part".into())),
-                None if array.is_null() || array.is_empty() => {
-                    return Err(Error::InvalidBuffer("a callback's data is missing".into()));
-                }
-                None => {
-                    let buffer = at_least(&mut slot.callback_data[index], device, array.len())?;
-                    unsafe { queue.write(buffer, 0, array, false) }.map(|_| buffer)?
-                }
-            };
-        }
-        queue.finish()?;
-        run(buffers)?;
-        for &(index, array, _) in arrays.iter().filter(|&&(_, _, is_written)| is_written) {
-            unsafe { queue.read(buffers[index], 0, array, false) }?;
-        }
-        queue.finish()?;
-        self.slots.lock().push(slot);
-        Ok(())
     }
 
     pub(super) fn take_slot(&self) -> Slot {

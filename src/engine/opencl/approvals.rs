@@ -43,19 +43,16 @@ impl Approvals {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::device::opencl::{Buffer, Context};
-    use opencl3::device::{CL_DEVICE_TYPE_ALL, get_all_devices};
+    use crate::device::opencl::{Buffer, test_device};
 
     #[test]
     fn an_approval_is_for_one_transform_and_ends_with_its_buffer() {
-        let owner =
-            opencl3::context::Context::from_device(&get_all_devices(CL_DEVICE_TYPE_ALL).unwrap()[0].into()).unwrap();
-        // SAFETY: the context is live.
-        let context = unsafe { Context::retain(owner.get()) }.unwrap();
-        let (own, other, input) = (Approvals::new(), Approvals::new(), Buffer::uninitialised(&context, 64).unwrap());
+        let device = test_device(None);
+        let context = device.context();
+        let (own, other, input) = (Approvals::new(), Approvals::new(), Buffer::uninitialised(context, 64).unwrap());
         // Drivers soon give a new buffer the handle of an old one.
         for _ in 0..20 {
-            let output = Buffer::uninitialised(&context, 64).unwrap();
+            let output = Buffer::uninitialised(context, 64).unwrap();
             let buffers = [input.get(), output.get()];
             assert!(!own.has(buffers));
             // SAFETY: both buffers are live.

@@ -4,6 +4,7 @@
 
 use super::call::Call;
 use crate::device::opencl::{BufferInfo, Context};
+use crate::engine::overlap::overlap;
 use crate::{End, Error, Problem, Result};
 use opencl3::types::cl_mem;
 
@@ -17,7 +18,7 @@ struct Region {
 
 impl Region {
     fn overlaps(self, other: Self) -> bool {
-        self.root == other.root && self.start < other.end && other.start < self.end
+        self.root == other.root && overlap(&(self.start..self.end), &(other.start..other.end))
     }
 }
 

@@ -107,14 +107,13 @@ impl Call<'_> {
                 callback_origins,
             })
         }?;
-        let queue = unsafe { Queue::borrow(self.queue) };
         let mut events = Events::default();
         for (index, step) in steps.iter().enumerate() {
             let previous = events.last.as_ref().map(Event::get);
             let wait = if index == 0 { self.wait } else { previous.as_slice() };
             let as_last = if index + 1 == steps.len() { self.want_event } else { !in_order };
             let as_first = index == 0 && self.want_first_event;
-            let event = unsafe { step.kernel.launch(queue, step.grid, wait, as_first || as_last) }?;
+            let event = unsafe { step.kernel.launch(self.queue, step.grid, wait, as_first || as_last) }?;
             if as_first {
                 events.first = event.as_ref().map(Event::share).transpose()?;
             }

@@ -4,12 +4,14 @@ mod approvals;
 mod buffers;
 mod call;
 mod filter;
+mod filter_source;
 mod transform;
 mod twist;
 mod workspace;
 
 pub use call::Call;
-pub use filter::{Filter, FilterSource};
+pub use filter::Filter;
+pub use filter_source::FilterSource;
 pub use transform::Transform;
 pub use twist::{Block, Twist};
 

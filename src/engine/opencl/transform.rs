@@ -11,7 +11,6 @@ use crate::engine::compiled::Compiled;
 use crate::engine::variants::{Variant, Variants};
 use crate::limits::Dialect;
 use crate::{End, Error, Plan, Result};
-
 use opencl3::types::{cl_event, cl_mem};
 use parking_lot::Mutex;
 use std::ptr::null_mut;
@@ -97,6 +96,9 @@ impl Transform {
     }
 
     /// The plan that suits the call's buffers, and the call with the scratch and the pointwise buffer that it is to get.
+    ///
+    /// # Safety
+    /// As for [`Self::enqueue`].
     #[inline(always)]
     unsafe fn prepare<'a>(&self, call: &Call<'a>) -> Result<(&Compiled<Device>, Call<'a>)> {
         let context = self.variants.baker.device.context();

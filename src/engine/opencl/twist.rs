@@ -2,14 +2,12 @@
 
 use super::buffers::Demands;
 use super::call::Call;
-use crate::device::opencl::{Device, Kernel, Queue};
-use crate::device::{Arguments, Backend, Scalar, Source};
+use crate::device::opencl::{Device, Kernel};
+use crate::device::{Backend, Source};
 use crate::engine::baker::Baker;
 use crate::{Direction, Error, Layout, Precision, Problem, Result};
 use parking_lot::Mutex;
 use std::sync::Arc;
-
-const GROUP_SIZE: u32 = 256;
 
 /// Some rows of a matrix with the points of one transform. A buffer starts with the first of these rows.
 pub struct Block {
@@ -34,7 +32,6 @@ impl Block {
 /// Multiplies single-precision values in place by `exp(±2 pi i row column / points)`.
 pub struct Twist {
     kernel: Mutex<Kernel>,
-    group_size: u32,
     baker: Arc<Baker<Device>>,
 }
 
@@ -42,8 +39,7 @@ impl Twist {
     pub(super) fn new(baker: Arc<Baker<Device>>) -> Result<Self> {
         let text = include_str!("../../../kernels/twist.cl");
         let kernel = baker.device.kernel(&Source { text, name: "twist", ..Source::default() })?;
-        let group_size = baker.device.group_size_limit(&kernel)?.min(GROUP_SIZE);
-        Ok(Self { kernel: Mutex::new(kernel), group_size, baker })
+        Ok(Self { kernel: Mutex::new(kernel), baker })
     }
 
     /// Checks the block and its buffers, which are the call's input, and queues the multiplication.
@@ -63,15 +59,10 @@ impl Twist {
         let (step, imaginary) = if block.layout == Layout::Planar { (1, call.input[1]) } else { (2, call.input[0]) };
         let scalars = [step, count, block.columns, block.first_row, (root >> 64) as u64, root as u64];
         let mut kernel = self.kernel.lock();
-        for (index, value) in (2..).zip(scalars) {
-            kernel.set_scalar(index, Scalar::Bits64(value))?;
-        }
-        let grid = (count.div_ceil(self.group_size.into()), self.group_size);
         // SAFETY: the buffers hold `count` elements, and the kernel touches no others.
         unsafe {
-            kernel.set_buffer(0, call.input[0])?;
-            kernel.set_buffer(1, imaginary)?;
-            kernel.launch(Queue::borrow(call.queue), grid, call.wait, false).map(drop)
+            kernel.set_all(&[call.input[0], imaginary], &scalars)?;
+            kernel.launch(call.queue, self.baker.device.grid(&kernel, count)?, call.wait, false).map(drop)
         }
     }
 }

@@ -17,6 +17,9 @@ struct Workspace {
 
 impl Workspace {
     /// A null scratch in `call` is replaced by this workspace's.
+    ///
+    /// # Safety
+    /// As for [`Workspaces::launch`], and no other run may use this one meanwhile.
     unsafe fn launch(
         &mut self,
         context: &Context,
