@@ -3,7 +3,7 @@
 use crate::areas::Areas;
 use crate::binding::Binding;
 use crate::shape::Shape;
-use morphofft::capi::{Files, join};
+use morphofft::capi::join;
 use morphofft::{Call, CudaCall, CudaEngine, CudaTransform, Direction, Options, Plan, Problem};
 use morphofft::{Error, Result, Transform};
 use std::ffi::c_void;
@@ -65,11 +65,6 @@ pub struct Baked {
     pub work_bytes: u64,
 }
 
-fn cuda_engine() -> Result<CudaEngine> {
-    let Files { cache_folder, tuning_file } = Files::default();
-    CudaEngine::current(cache_folder, tuning_file)
-}
-
 fn largest(sizes: impl Iterator<Item = u64>) -> u64 {
     sizes.max().unwrap_or(0)
 }
@@ -82,7 +77,7 @@ impl Baked {
             let work_bytes = largest(both.iter().map(|transform| transform.plan().scratch_bytes()));
             return Ok(Self { transforms: Transforms::OpenCl(both), own_areas: None, work_bytes });
         }
-        let engine = cuda_engine()?;
+        let engine = CudaEngine::current()?;
         let both = Placements::new(shape, |problem| engine.bake(problem, &Options::default()))?;
         let work_bytes = largest(both.iter().map(|transform| transform.plan().work_bytes()));
         let own_areas = (allocates && work_bytes > 0).then(|| Areas::new(engine, work_bytes)).transpose()?;
@@ -95,7 +90,7 @@ impl Baked {
             // An OpenCL compiler's limits may change the plan, so only compiling tells.
             return Ok(Self::new(shape, binding, false)?.work_bytes);
         }
-        let engine = cuda_engine()?;
+        let engine = CudaEngine::current()?;
         Ok(largest(Placements::new(shape, |problem| engine.plan(problem))?.iter().map(Plan::work_bytes)))
     }
 

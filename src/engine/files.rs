@@ -1,9 +1,12 @@
 //! Where a new engine finds what earlier processes have left.
 
-use super::{Engine, default_cache_folder};
-use crate::{Result, default_tuning_file};
-use opencl3::types::{cl_context, cl_device_id};
+use crate::default_tuning_file;
 use std::path::PathBuf;
+
+/// The folder for compiled kernels unless a caller names another.
+pub fn default_cache_folder() -> Option<PathBuf> {
+    dirs::cache_dir().map(|folder| folder.join("morphofft"))
+}
 
 #[doc(hidden)]
 #[derive(Clone)]
@@ -15,14 +18,5 @@ pub struct Files {
 impl Default for Files {
     fn default() -> Self {
         Self { cache_folder: default_cache_folder(), tuning_file: default_tuning_file() }
-    }
-}
-
-impl Files {
-    /// # Safety
-    /// As for [`Engine::new`].
-    pub(crate) unsafe fn engine(&self, context: cl_context, device: cl_device_id) -> Result<Engine> {
-        let engine = unsafe { Engine::new(context, device, self.cache_folder.clone()) }?;
-        Ok(self.tuning_file.iter().fold(engine, |engine, file| engine.with_tuning(file)))
     }
 }

@@ -15,18 +15,12 @@ mod variants;
 
 pub use baker::Options;
 pub use cuda::{CudaBuffer, CudaCall, CudaEngine, CudaTransform};
-pub use files::Files;
+pub use files::{Files, default_cache_folder};
 pub use host::{CallbackData, HostCall, HostEngine, HostOptions, HostTransform, Pinned};
 pub use opencl::{Block, Call, Engine, Filter, FilterSource, Transform, Twist};
 
 use crate::limits::Dialect;
 use crate::{Plan, codegen};
-use std::path::PathBuf;
-
-/// The folder for compiled kernels unless a caller names another.
-pub fn default_cache_folder() -> Option<PathBuf> {
-    dirs::cache_dir().map(|folder| folder.join("morphofft"))
-}
 
 /// The OpenCL C of each launch of a plan.
 pub fn kernel_sources(plan: &Plan) -> Vec<String> {

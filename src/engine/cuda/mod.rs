@@ -9,6 +9,7 @@ pub use crate::device::cuda::Buffer as CudaBuffer;
 pub use transform::{CudaCall, CudaTransform};
 
 use super::baker::{Baker, Options};
+use super::files::Files;
 use super::variants::Variants;
 use crate::device::Backend;
 use crate::device::cuda::{Device, Stream, current_context};
@@ -17,7 +18,6 @@ use counters::StreamCounters;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
-use std::path::PathBuf;
 use std::sync::Arc;
 
 /// The device of one CUDA context, with the kernels recently compiled for it. Clones share them.
@@ -31,14 +31,15 @@ pub struct CudaEngine {
 
 impl CudaEngine {
     /// The engine of the calling thread's context, or else of the first device's primary context, which becomes
-    /// current. It lasts as long as the context, so the files are those of the first call.
-    pub fn current(cache_folder: Option<PathBuf>, tuning_file: Option<PathBuf>) -> Result<Self> {
+    /// current. It lasts as long as the context, and keeps the default files of its first call.
+    pub fn current() -> Result<Self> {
         static ENGINES: Mutex<BTreeMap<u64, CudaEngine>> = Mutex::new(BTreeMap::new());
         let (context, mut engines) = (current_context()?, ENGINES.lock());
         engines.retain(|_, engine| engine.baker.device.is_alive());
         if let Some(engine) = engines.get(&context) {
             return Ok(engine.clone());
         }
+        let Files { cache_folder, tuning_file } = Files::default();
         let device = Device::current(cache_folder)?;
         let engine = Self {
             tuning: Arc::new(tuning_file.map(|file| Tuning::load(&file, device.name())).unwrap_or_default()),

@@ -16,6 +16,7 @@ pub use transform::Transform;
 pub use twist::{Block, Twist};
 
 use super::baker::{Baker, Options};
+use super::files::Files;
 use super::variants::Variants;
 use crate::device::Backend;
 use crate::device::opencl::Device;
@@ -64,5 +65,14 @@ impl Engine {
 
     pub(crate) fn twist(&self) -> Result<Twist> {
         Twist::new(self.baker.clone())
+    }
+}
+
+impl Files {
+    /// # Safety
+    /// As for [`Engine::new`].
+    pub(crate) unsafe fn engine(&self, context: cl_context, device: cl_device_id) -> Result<Engine> {
+        let engine = unsafe { Engine::new(context, device, self.cache_folder.clone()) }?;
+        Ok(self.tuning_file.iter().fold(engine, |engine, file| engine.with_tuning(file)))
     }
 }
