@@ -4,9 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use syn::{Item, UseTree};
 
-/// These still have a circle among their files.
-const UNCHECKED: [&str; 2] = ["engine::host", "engine::opencl"];
-
 /// A path from the crate's root.
 type Name = Vec<String>;
 
@@ -100,7 +97,7 @@ fn no_modules_import_each_other() {
     let mut found = Vec::new();
     for root in ["src/lib.rs", "cufft/src/lib.rs"] {
         let all = Crate::of(root);
-        for folder in all.uses.keys().filter(|folder| !UNCHECKED.contains(&&*folder.join("::"))) {
+        for folder in all.uses.keys() {
             let circle = circular(all.imports_within(folder));
             found.extend((!circle.is_empty()).then(|| format!("{root}, in `{}`: {circle:?}", folder.join("::"))));
         }

@@ -233,7 +233,8 @@ typedef struct {
     const char *only[2];
 } Story;
 
-enum { LONG_PRIME = 262147 };
+/* The device computes its chirp and its filter. */
+enum { LONG_PRIME = 16411 };
 
 static void make_data(const Story *story) {
     size_t count = story->length * story->batch;
@@ -296,9 +297,8 @@ static const Story stories[] = {
     STORY(host_staging, 4, 1 << 19, false, {"clF", "clWait"}),
     STORY(host_staging, 4, 1 << 19, false, {"malloc", "pthread"}),
     STORY(convolution, 1 << 17, 1, false, {"malloc", "pthread"}),
-    STORY(clfft, LONG_PRIME, 1, false, {"malloc", "pthread"}),
-    STORY(cufft, LONG_PRIME, 1, false, {"malloc"}),
-    STORY(apple, LONG_PRIME, 1, false, {"malloc"}),
+    STORY(clfft, LONG_PRIME, 1, false, {"clCreate", "pthread"}),
+    STORY(clfft, LONG_PRIME, 1, false, {"clEnqueue", "clWait"}),
 };
 
 int main(int count, char **arguments) {

@@ -27,7 +27,7 @@ pocl-*)
     cc -O2 -Wall -Wextra -Werror -DCL_TARGET_OPENCL_VERSION=120 -shared -fPIC -o "$folder/as_gpu.so" "$here/as_gpu.c" \
         -Wl,--no-as-needed -lOpenCL
     export OPENCL_DYLIB_PATH=$folder/as_gpu.so
-    check "${cases[@]}" c2c:f32:256x256 --random 5 --seed "$POCL_MAX_WORK_GROUP_SIZE"
+    check "${cases[@]}" c2c:f32:256x256 c2c:f32:8209 --random 5 --seed "$POCL_MAX_WORK_GROUP_SIZE"
     c_tests twist old_names cufft-binding native-host
     ;;
 oclgrind*)
@@ -47,7 +47,7 @@ intel)
     platform=intel
     runtime=$here/../../target/intel-opencl
     export OCL_ICD_VENDORS=$runtime/etc/OpenCL/vendors LD_LIBRARY_PATH=$runtime/lib:$runtime/lib/intel-ocl-cpu
-    check "${cases[@]}" --random 20
+    check "${cases[@]}" c2c:f{32,64}:8209 --random 20
     check "${cases[@]}" --random 20 --seed 2 --limits small-gpu
     c_tests apple old_names layouts callbacks cufft-binding spectrum_search
     ;;
