@@ -26,7 +26,7 @@ fn handles<T>(planes: &[&Buffer<T>]) -> [cl_mem; 2] {
 }
 
 impl Transform {
-    /// Checks the buffers, queues the transform after `wait`, and returns its last event.
+    /// Checks the buffers and queues the transform, without waiting or flushing.
     /// A planar side has two buffers and any other side one. In place, both sides name the same buffers.
     ///
     /// ```
@@ -44,20 +44,50 @@ impl Transform {
     ///
     /// let problem = Problem::dense(Precision::Single, Layout::Interleaved, Layout::Interleaved, &[8], 1);
     /// let transform = Engine::for_queue(&queue)?.bake(&problem, &Default::default())?;
-    /// transform.run(&queue, Run::FORWARD, &[&input], &[&output], &[])?.wait()?;
-    ///
+    /// transform.run(&queue, Run::FORWARD, &[&input], &[&output])?;
     /// unsafe { queue.enqueue_read_buffer(&output, 1, 0, &mut data, &[]) }?;
     /// assert_eq!(data.map(|bin| bin.re), [8.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]);
+    ///
+    /// let earlier = unsafe { queue.enqueue_marker_with_wait_list(&[]) }?;
+    /// transform.run_after(&queue, Run::BACKWARD, &[&output], &[&input], &[&earlier])?.wait()?;
+    /// unsafe { queue.enqueue_read_buffer(&input, 1, 0, &mut data, &[]) }?;
+    /// assert_eq!(data, [Complex::new(8.0, 0.0); 8]);
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn run<I: Element, O: Element>(
         &self,
         queue: &CommandQueue,
-        Run { direction, scale, filter }: Run,
+        run: Run,
+        input: &[&Buffer<I>],
+        output: &[&Buffer<O>],
+    ) -> Result<()> {
+        let call = self.call(queue, run, input, output)?;
+        // SAFETY: every handle is borrowed from its owner, and the driver keeps what queued commands use.
+        unsafe { self.enqueue(&call) }.map(drop)
+    }
+
+    /// As [`Self::run`], after the events in `wait`. Returns the last kernel's event, which slows a small transform.
+    pub fn run_after<I: Element, O: Element>(
+        &self,
+        queue: &CommandQueue,
+        run: Run,
         input: &[&Buffer<I>],
         output: &[&Buffer<O>],
         wait: &[&Event],
     ) -> Result<Event> {
+        let wait = &Vec::from_iter(wait.iter().map(|event| event.get()));
+        let call = Call { wait, want_event: true, ..self.call(queue, run, input, output)? };
+        // SAFETY: as in `run`.
+        unsafe { self.enqueue(&call) }.map(Event::new)
+    }
+
+    fn call<'a, I: Element, O: Element>(
+        &self,
+        queue: &CommandQueue,
+        Run { direction, scale, filter }: Run<'a>,
+        input: &[&Buffer<I>],
+        output: &[&Buffer<O>],
+    ) -> Result<Call<'a>> {
         let problem = self.plan().problem();
         refuse_callbacks(problem)?;
         check_side::<I>(problem, End::Input, input.len())?;
@@ -66,9 +96,6 @@ impl Transform {
         if problem.in_place && input != output {
             return Err(Error::InvalidBuffer("in place, the output must be the input".into()));
         }
-        let (queue, wait) = (queue.get(), &Vec::from_iter(wait.iter().map(|event| event.get())));
-        let call = Call { queue, direction, scale, input, output, filter, wait, want_event: true, ..Call::default() };
-        // SAFETY: every handle is borrowed from its owner, and the driver keeps what queued commands use.
-        unsafe { self.enqueue(&call) }.map(Event::new)
+        Ok(Call { queue: queue.get(), direction, scale, input, output, filter, ..Call::default() })
     }
 }

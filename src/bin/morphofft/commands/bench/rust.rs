@@ -89,7 +89,7 @@ fn run<I: Element, O: Element>(plan: &Plan) -> Result<()> {
     let output = plan.buffers[1].map(|handle| ManuallyDrop::new(Buffer::<O>::new(handle)));
     let (input, output) = (input.each_ref().map(|it| &**it), output.each_ref().map(|it| &**it));
     let run = Run { direction: plan.direction, scale: plan.scale, filter: plan.operand.operands().filter };
-    plan.transform.run(plan.queue, run, &input[..plan.planes[0]], &output[..plan.planes[1]], &[])?;
+    plan.transform.run(plan.queue, run, &input[..plan.planes[0]], &output[..plan.planes[1]])?;
     Ok(())
 }
 
