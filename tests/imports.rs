@@ -95,7 +95,7 @@ fn circular<'a>(mut imports: BTreeSet<(&'a str, &'a str)>) -> BTreeSet<(&'a str,
 #[test]
 fn no_modules_import_each_other() {
     let mut found = Vec::new();
-    for root in ["src/lib.rs", "cufft/src/lib.rs"] {
+    for root in ["src/lib.rs", "cufft/src/lib.rs", "src/bin/morphofft/main.rs"] {
         let all = Crate::of(root);
         for folder in all.uses.keys() {
             let circle = circular(all.imports_within(folder));

@@ -25,13 +25,22 @@ fn fails(arguments: &str, phrases: &[&str]) -> String {
     assert_outcome(run_with(&[], arguments), false, phrases)
 }
 
-const NO_LOADER: [(&str, &str); 1] = [("OPENCL_DYLIB_PATH", "/no/such/loader")];
+/// Files that cannot be loaded hide the system's OpenCL loader.
+fn run_without_opencl(arguments: &str) -> Output {
+    let folder = tempfile::tempdir().unwrap();
+    ["libOpenCL.so", "libOpenCL.so.1"].iter().for_each(|name| std::fs::write(folder.path().join(name), "").unwrap());
+    run_with(&[("LD_LIBRARY_PATH", folder.path().to_str().unwrap())], arguments)
+}
 
 #[test]
 fn demo_runs_on_the_first_listed_device() {
     let devices = succeeds("devices", &[]);
     let first = devices.lines().find_map(|line| line.strip_prefix("| 0 | ")?.split(" | ").next()).unwrap();
     succeeds("demo", &[first, "per call", "within the bound"]);
+    assert_eq!(
+        devices.contains("OpenCL has only the CPU"),
+        !devices.contains("| Gpu |") && !devices.contains("| Accelerator |")
+    );
 }
 
 #[test]
@@ -39,12 +48,13 @@ fn a_missing_device_is_explained() {
     fails("demo --device 99", &["`morphofft devices` lists them"]);
     let no_drivers = tempfile::tempdir().unwrap();
     let variables = [("OCL_ICD_VENDORS", no_drivers.path().to_str().unwrap()), ("OCL_ICD_FILENAMES", "")];
-    assert_outcome(run_with(&variables, "devices"), false, &["install your GPU's OpenCL driver"]);
+    assert_outcome(run_with(&variables, "devices"), false, &["install your GPU's OpenCL driver", "pocl-opencl-icd"]);
+    assert_outcome(run_without_opencl("demo"), false, &["No OpenCL loader", "ocl-icd-libopencl1"]);
 }
 
 #[test]
 fn explain_prints_source_on_request() {
-    let explain = |arguments| run_with(&NO_LOADER, arguments);
+    let explain = run_without_opencl;
     let plan = assert_outcome(
         explain("explain c2c:f32:65536:4 --limits small-gpu"),
         true,
@@ -56,14 +66,33 @@ fn explain_prints_source_on_request() {
 }
 
 #[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = Command::new(env!("CARGO_BIN_EXE_morphofft"));
+    let output = command.args(["explain", "c2c:f32:64", "--limits=small-gpu"]).stdout(writer).output().unwrap();
+    assert_eq!((output.status.code(), &*String::from_utf8_lossy(&output.stderr)), (Some(141), ""));
+}
+
+/// Runs a command with `--json`, and returns what it printed and what it wrote.
+fn with_json(arguments: &str, success: bool, phrases: &[&str]) -> (String, Vec<serde_json::Value>) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let output = run_with(&[], &format!("{arguments} --json {}", file.path().display()));
+    (assert_outcome(output, success, phrases), json_lines(file.path()))
+}
+
+#[test]
 fn stress_repeats_a_plan_on_several_queues() {
     succeeds("stress c2c:f32:32768:9:inplace --runs 3 --queues 2 --limits large-gpu", &["All 6 runs were right"]);
-    fails("stress c2c:f32:8:planar", &["FAILED", "1 of 1 cases failed"]);
+    let (_, lines) = with_json("stress c2c:f32:8:planar", false, &["FAILED", "1 of 1 cases failed"]);
+    assert!(lines.len() == 1 && lines[0]["right"] == false && lines[0]["fault"].is_string(), "{lines:?}");
 }
 
 #[test]
 fn check_counts_the_cases_of_all_its_workers() {
-    succeeds("check c2c:f32:12:3 --lengths-to 1 --jobs 2 --verbose", &["ok c2c:f32:12:3", "3 passed and 0 failed"]);
+    let command = "check c2c:f32:12:3 --lengths-to 1 --jobs 2 --verbose";
+    let (_, lines) = with_json(command, true, &["ok c2c:f32:12:3", "3 passed and 0 failed"]);
+    assert_eq!(lines.iter().filter(|line| line["right"] == true && line["error"].is_f64()).count(), 3);
 }
 
 #[test]
@@ -142,6 +171,66 @@ fn bench_composes_a_peers_convolution_and_times_a_cosine_transform_alone() {
 }
 
 #[test]
+fn corners_are_timed_through_every_interface_that_takes_them_and_ranked() {
+    let command = "bench --corners c2c:f32:4:16:planar c2r:f32:4:16:batch-innermost:load r2r:f32:4:16:dct2:half";
+    let (table, lines) = with_json(&format!("{command} --worst 1 --against libclFFT.so.2"), true, &["| Most copies"]);
+    let through = |row: usize| {
+        let cells = lines[row]["ours"].as_array().unwrap().iter().filter(|cell| cell["outcome"] == "right");
+        Vec::from_iter(cells.map(|cell| &cell["library"].as_str().unwrap()["Morpho ".len()..])).join(" ")
+    };
+    assert_eq!([1, 2, 3].map(through), ["clfft clamdfft apple native rust", "clfft native", "native rust"]);
+    assert_eq!([1, 2].map(|row| lines[row]["peers"][0]["outcome"].as_str()), [Some("right"); 2], "{table}");
+    assert_eq!(table.split_once("| Worst ratios").unwrap().1.matches("\n| c2").count(), 1, "{table}");
+}
+
+#[test]
+fn a_peer_that_crashes_costs_only_its_own_cell() {
+    const PEER: &str = "#include \"adapter.c\"
+        void peer_version(cl_uint version[3]) {}
+        struct peer_plan *peer_create(const struct job *job, cl_command_queue queue) {
+            if (job->batch == 3) _Exit(7);
+            return (struct peer_plan *)job;
+        }
+        bool peer_enqueue(struct peer_plan *plan, cl_command_queue queue, cl_mem from, cl_mem to) { return true; }
+        size_t peer_scratch_bytes(const struct peer_plan *plan) { return 0; }
+        void peer_destroy(struct peer_plan *plan) {}";
+    let folder = tempfile::tempdir().unwrap();
+    let [source, peer] = ["peer.c", "libpeer.so"].map(|name| folder.path().join(name));
+    std::fs::write(&source, PEER).unwrap();
+    let options = ["-shared", "-fPIC", "-Ibench", "-Iinclude", "-DCL_TARGET_OPENCL_VERSION=120", "-o"];
+    assert!(Command::new("cc").args(options).args([&peer, &source]).status().unwrap().success());
+    for mode in ["", " --precompile"] {
+        let command = format!("bench c2c:f32:2:3 c2c:f32:2:2 --against {}{mode}", peer.display());
+        let (_, lines) = with_json(&command, true, &["FAILED", "WRONG"]);
+        let outcomes = [1, 2].map(|row| ["ours", "peers"].map(|side| lines[row][side][0]["outcome"].as_str().unwrap()));
+        assert_eq!(outcomes, [["right", "failed"], ["right", "wrong"]]);
+    }
+}
+
+#[test]
+fn saved_results_give_their_tables_and_a_chart_without_a_device() {
+    let folder = tempfile::tempdir().unwrap();
+    let [results, chart] = ["results", "chart.svg"].map(|name| folder.path().join(name));
+    let cell = |name, seconds| serde_json::json!([{ "library": name, "outcome": "right", "seconds": seconds, "plan_seconds": 0, "error": 1 }]);
+    let mut lines = vec![serde_json::json!({
+        "mode": "device", "device": "Some GPU (its driver)",
+        "ours": [{ "name": "Morpho", "details": "" }], "peers": [{ "name": "Rival", "details": "" }]
+    })];
+    lines.extend(["c2c:f32:512:2048", "c2c:f32:1024:1024", "c2c:f32:1009:1039"].map(|case| {
+        serde_json::json!({ "case": case, "copy_seconds": 1e-5, "ours": cell("Morpho", 2e-5), "peers": cell("Rival", 6e-5) })
+    }));
+    std::fs::write(&results, Vec::from_iter(lines.iter().map(ToString::to_string)).join("\n")).unwrap();
+    let command = format!("bench --from {} --chart {}", results.display(), chart.display());
+    assert_outcome(run_without_opencl(&command), true, &["| All rows | 3.00 (3) |"]);
+    let picture = std::fs::read_to_string(&chart).unwrap();
+    for words in ["8 MiB, Some GPU", "Rival", "a plain copy", "\n1K\n", "\n1009\n", "\n1500\n", "</svg>"] {
+        assert!(picture.contains(words), "`{words}` is not in:\n{picture}");
+    }
+    fails("bench --from Cargo.toml", &["reading Cargo.toml"]);
+    fails(&command.replace(".svg", ".png"), &["must end in .svg"]);
+}
+
+#[test]
 fn commands_that_need_the_installed_libraries_say_so() {
     fails("run -- true", &["make install PREFIX="]);
     fails("bench c2c:f32:8 --interface cufft-opencl", &["make install PREFIX="]);
@@ -164,7 +253,7 @@ fn tune_logs_each_candidate_and_stores_the_fastest() {
     let folder = tempfile::tempdir().unwrap();
     let [tuning, log] = ["tuning.json", "log"].map(|name| folder.path().join(name));
     let variables = [("MORPHOFFT_TUNING", tuning.to_str().unwrap())];
-    let command = format!("tune c2c:f32:64:4 --candidates 1 --sample 1 --log {}", log.display());
+    let command = format!("tune c2c:f32:64:4 --candidates 1 --sample 1 --json {}", log.display());
     assert_outcome(run_with(&variables, &command), true, &["| c2c:f32:64:4 | ", "The winners are in"]);
     let lines = json_lines(&log);
     assert_eq!(Vec::from_iter(lines.iter().map(|line| line["default"] == true)), [true, false]);

@@ -4,11 +4,10 @@
 use crate::session::{Buffer, DeviceKind, Session};
 use crate::verify::accuracy::epsilon;
 use crate::workload::Workload;
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 use morphofft::{End, Precision};
 use opencl3::kernel::{ExecuteKernel, Kernel};
 use opencl3::memory::ClMem;
-use opencl3::program::Program;
 
 pub struct Comparer<'a> {
     session: &'a Session,
@@ -23,12 +22,11 @@ impl<'a> Comparer<'a> {
             Precision::Single => "-Dreal4=float4 -DEPSILON=FLT_EPSILON",
             Precision::Double => "-Dreal4=double4 -DEPSILON=DBL_EPSILON",
         };
-        let program = Program::create_and_build_from_source(&session.context, include_str!("compare.cl"), options)
-            .map_err(|log| anyhow!("the comparing kernel did not compile: {log}"))?;
+        let kernel = session.kernel("compare", include_str!("compare.cl"), options)?;
         // A CPU runs its work-items in turn, and each of them strides through all of the data.
         let items_per_unit = if session.listed.kind == DeviceKind::Cpu { 1 } else { 512 };
         let items = items_per_unit * session.engine.limits().compute_units as usize;
-        Ok(Self { session, kernel: Kernel::create(&program, "compare")?, items, sums: session.allocate(8 * items)? })
+        Ok(Self { session, kernel, items, sums: session.allocate(8 * items)? })
     }
 
     /// The relative L2 distance between two results of a workload, which is NaN if either holds one.

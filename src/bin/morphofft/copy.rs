@@ -5,10 +5,9 @@ use crate::arena::{Arena, OpenClArena};
 use crate::measure::Pace;
 use crate::session::Session;
 use crate::workload::{GRAIN, Workload};
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use opencl3::kernel::Kernel;
 use opencl3::memory::ClMem;
-use opencl3::program::Program;
 use opencl3::types::cl_mem;
 use std::ptr::{null, null_mut};
 
@@ -32,9 +31,7 @@ impl<'a> Launcher<'a> {
         options: &str,
         buffers: [cl_mem; 2],
     ) -> Result<Self> {
-        let program = Program::create_and_build_from_source(&session.context, source, options)
-            .map_err(|log| anyhow!("the {name} kernel did not compile: {log}"))?;
-        let kernel = Kernel::create(&program, name)?;
+        let kernel = session.kernel(name, source, options)?;
         // SAFETY: both arguments are buffers.
         (0..).zip(&buffers).try_for_each(|(index, buffer)| unsafe { kernel.set_arg(index, buffer) })?;
         let group_size = 1 << kernel.get_work_group_size(session.listed.device.id())?.min(GRAIN / ITEM_BYTES).ilog2();

@@ -1,9 +1,13 @@
 //! The `morphofft` tool: lists devices, starts programs on the library, and explains, checks, times and tunes transforms.
 
+#![cfg_attr(not(test), deny(clippy::print_stdout))]
+
+mod advice;
 mod arena;
 mod case;
 mod commands;
 mod compare;
+mod console;
 mod copy;
 mod draw;
 mod installed;
@@ -14,6 +18,7 @@ mod preloaded;
 mod selection;
 mod session;
 mod strides;
+mod table;
 #[cfg(test)]
 mod tests;
 mod verify;
@@ -59,6 +64,10 @@ fn main() -> ExitCode {
     unsafe {
         preloaded::use_as_loader();
     }
+    console::while_read(run)
+}
+
+fn run() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Devices => devices::run(),
         #[cfg(target_os = "linux")]
@@ -70,5 +79,8 @@ fn main() -> ExitCode {
         Command::Bench(arguments) => bench::run(&arguments),
         Command::Tune(arguments) => tune::run(&arguments),
     };
-    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    let Err(error) = outcome else { return ExitCode::SUCCESS };
+    eprintln!("error: {error:#}");
+    advice::after(&error).inspect(|advice| eprintln!("\n{advice}"));
+    ExitCode::FAILURE
 }

@@ -23,6 +23,9 @@ pub struct Selection {
     /// Time the built-in convolutions
     #[arg(long)]
     convolutions: bool,
+    /// Time the built-in rows for a chart: every power of two and some other shapes, all with the same amount of data
+    #[arg(long)]
+    lengths: bool,
     /// Run every case in place
     #[arg(long)]
     in_place: bool,
@@ -43,18 +46,24 @@ impl Selection {
 
     /// `listed` is the built-in list.
     pub fn cases(&self, device: DeviceKind, listed: impl IntoIterator<Item = Case>) -> Vec<Case> {
-        self.choose(listed, |rng, _| draw::to_time(rng, device))
+        self.choose(device, listed, |rng, _| draw::to_time(rng, device))
     }
 
     pub fn corners(&self, device: DeviceKind) -> Vec<Case> {
         let mut rng = Rng::with_seed(self.seed);
         let sweep = (0..draw::CORNERS).map(|index| draw::corner(&mut rng, index, device));
-        self.choose(sweep, |rng, index| draw::corner(rng, index, device))
+        self.choose(device, sweep, |rng, index| draw::corner(rng, index, device))
     }
 
-    fn choose(&self, listed: impl IntoIterator<Item = Case>, draw: impl Fn(&mut Rng, usize) -> Case) -> Vec<Case> {
+    fn choose(
+        &self,
+        device: DeviceKind,
+        listed: impl IntoIterator<Item = Case>,
+        draw: impl Fn(&mut Rng, usize) -> Case,
+    ) -> Vec<Case> {
         let mut cases = self.cases.clone();
         cases.extend(draw::convolutions().filter(|_| self.convolutions));
+        cases.extend(draw::by_length(device).filter(|_| self.lengths));
         if self.listed || (cases.is_empty() && self.random.is_none()) {
             cases.extend(listed);
         }

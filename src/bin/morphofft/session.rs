@@ -1,14 +1,16 @@
 //! Chooses an OpenCL device, and moves bytes to and from it.
 #![allow(unsafe_code)]
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, anyhow};
 use clap::ValueEnum;
 use morphofft::{
     Call, Direction, Engine, Filter, FilterSource, Limits, Options, Problem, Transform, best_device, find_device,
 };
 use opencl3::command_queue::CommandQueue;
 use opencl3::context::Context;
+use opencl3::kernel::Kernel;
 use opencl3::memory::{CL_MEM_READ_WRITE, ClMem};
+use opencl3::program::Program;
 use opencl3::types::{CL_BLOCKING, cl_mem};
 use std::mem::ManuallyDrop;
 use std::ops::Range;
@@ -123,6 +125,13 @@ impl Session {
     pub fn with_new_queue(&self) -> Result<Self> {
         let queue = CommandQueue::create_default(&self.context, 0).context("creating an OpenCL queue")?;
         Ok(Self { engine: self.engine.clone(), queue, context: self.context.clone(), listed: self.listed.clone() })
+    }
+
+    /// Compiles one of the tool's own kernels.
+    pub fn kernel(&self, name: &str, source: &str, options: &str) -> Result<Kernel> {
+        let program = Program::create_and_build_from_source(&self.context, source, options)
+            .map_err(|log| anyhow!("the {name} kernel did not compile: {log}"))?;
+        Ok(Kernel::create(&program, name)?)
     }
 
     pub fn allocate(&self, bytes: usize) -> Result<Buffer> {

@@ -1,6 +1,7 @@
 //! Spreads jobs over copies of this program. Some drivers compile one kernel at a time in each process,
 //! and a job that crashes or hangs then takes only its own process with it.
 
+use crate::console::{self, say};
 use anyhow::{Context, Result};
 use serde::{Serialize, de::DeserializeOwned};
 use std::io::{BufRead, BufReader, Write};
@@ -8,6 +9,7 @@ use std::num::NonZeroUsize;
 use std::process::{Child, Command, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread::JoinHandle;
 use std::time::Duration;
 
 /// A job's result, or why it failed.
@@ -21,7 +23,7 @@ pub fn serve<J: DeserializeOwned, T: Serialize>(mut work: impl FnMut(J) -> Resul
     for line in std::io::stdin().lines() {
         let job = serde_json::from_str(&line?).context("a job cannot be read")?;
         let verdict: Verdict<T> = work(job).map_err(|error| format!("{error:#}"));
-        println!("\n{MARK}{}", serde_json::to_string(&verdict)?);
+        say!("\n{MARK}{}", serde_json::to_string(&verdict)?);
     }
     Ok(())
 }
@@ -29,6 +31,7 @@ pub fn serve<J: DeserializeOwned, T: Serialize>(mut work: impl FnMut(J) -> Resul
 struct Process<T> {
     process: Child,
     verdicts: Receiver<Verdict<T>>,
+    relay: Option<JoinHandle<()>>,
 }
 
 impl<T: DeserializeOwned + Send + 'static> Process<T> {
@@ -40,6 +43,7 @@ impl<T: DeserializeOwned + Send + 'static> Process<T> {
             .env("RAYON_NUM_THREADS", threads.to_string())
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
             .spawn()
             .context("starting a worker process")?;
         let lines = BufReader::new(process.stdout.take().expect("the output is piped")).lines();
@@ -48,7 +52,8 @@ impl<T: DeserializeOwned + Send + 'static> Process<T> {
             let parse = |line: String| serde_json::from_str(line.strip_prefix(MARK)?).ok();
             lines.map_while(Result::ok).filter_map(parse).try_for_each(|verdict| sender.send(verdict))
         });
-        Ok(Self { process, verdicts })
+        let relay = process.stderr.take().map(|errors| std::thread::spawn(|| console::relay(errors)));
+        Ok(Self { process, verdicts, relay })
     }
 
     fn run(&mut self, job: &impl Serialize, timeout: Duration) -> Result<Verdict<T>> {
@@ -65,6 +70,7 @@ impl<T: DeserializeOwned + Send + 'static> Process<T> {
 impl<T> Drop for Process<T> {
     fn drop(&mut self) {
         let _ = self.process.kill().and_then(|()| self.process.wait());
+        let _ = self.relay.take().map(JoinHandle::join);
     }
 }
 
@@ -91,6 +97,7 @@ impl<'a, T: DeserializeOwned + Send + 'static> Worker<'a, T> {
 
 /// Calls `report` for every job, in the order in which they finish.
 pub fn distribute<'a, J: Serialize + Sync, T: DeserializeOwned + Send + 'static>(
+    activity: &'static str,
     jobs: &'a [J],
     processes: Option<NonZeroUsize>,
     arguments: &[String],
@@ -110,9 +117,10 @@ pub fn distribute<'a, J: Serialize + Sync, T: DeserializeOwned + Send + 'static>
         }
         Ok(())
     };
+    let bar = console::progress(activity, jobs.len());
     std::thread::scope(|scope| {
         let threads: Vec<_> = std::iter::repeat_n(work, processes).map(|work| scope.spawn(work)).collect();
-        verdicts.into_iter().try_for_each(|(job, verdict)| report(job, verdict))?;
+        bar.wrap_iter(verdicts.into_iter()).try_for_each(|(job, verdict)| report(job, verdict))?;
         threads.into_iter().try_for_each(|thread| thread.join().expect("a worker's thread does not panic"))
     })
 }

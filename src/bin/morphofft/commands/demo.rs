@@ -1,9 +1,11 @@
 //! `morphofft demo`
 
+use crate::advice;
 use crate::arena::{Arena, OpenClArena};
 use crate::case::{Case, Kind};
+use crate::console::say;
 use crate::measure::{Pace, measure};
-use crate::session::{DeviceChoice, DeviceKind, Session};
+use crate::session::{DeviceChoice, Session};
 use crate::verify::accuracy::{Expected, bound, within_bound};
 use crate::workload::{Signals, Workload};
 use anyhow::Result;
@@ -15,15 +17,15 @@ const BATCH: u64 = 16;
 
 pub fn run(choice: &DeviceChoice) -> Result<()> {
     let session = Session::open(choice, default_cache_folder())?;
-    println!("Device: {}", session.listed);
-    println!("Job:    {BATCH} complex single-precision transforms of {LENGTH} points");
+    say!("Device: {}", session.listed);
+    say!("Job:    {BATCH} complex single-precision transforms of {LENGTH} points");
     let workload = Workload::new(&Case::new(Kind::Complex, Precision::Single, &[LENGTH], BATCH))?;
     let signals = Signals::new(&session, std::slice::from_ref(&workload))?;
     let arena = OpenClArena::new(&session, &signals)?;
 
     let started = Instant::now();
     let transform = session.engine.bake(&workload.trial.problem, &Options::default())?;
-    println!("Bake:   {:.1?}", started.elapsed());
+    say!("Bake:   {:.1?}", started.elapsed());
 
     let signal = signals.of(&workload);
     arena.load(&signal)?;
@@ -33,10 +35,8 @@ pub fn run(choice: &DeviceChoice) -> Result<()> {
     let bound = bound(&workload.trial.problem, transform.plan().convolves());
     within_bound(found.deviation, bound)?;
     let operations = 5.0 * (LENGTH * BATCH) as f64 * (LENGTH as f64).log2();
-    println!("Time:   {:.1} µs per call, {:.0} GFLOP/s", found.seconds * 1e6, operations / found.seconds / 1e9);
-    println!("Error:  {:.1e}, within the bound of {bound:.1e}", found.deviation.relative());
-    if session.listed.kind == DeviceKind::Cpu {
-        println!("This device is a CPU. A GPU needs its OpenCL driver to appear in `morphofft devices`.");
-    }
+    say!("Time:   {:.1} µs per call, {:.0} GFLOP/s", found.seconds * 1e6, operations / found.seconds / 1e9);
+    say!("Error:  {:.1e}, within the bound of {bound:.1e}", found.deviation.relative());
+    advice::note_if_no_gpu();
     Ok(())
 }

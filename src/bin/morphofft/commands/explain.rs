@@ -1,6 +1,7 @@
 //! `morphofft explain`
 
 use crate::case::{Case, Flag};
+use crate::console::say;
 use crate::session::{DeviceChoice, PretendLimits, Session};
 use anyhow::{Context, Result};
 use morphofft::{Plan, default_cache_folder, kernel_sources};
@@ -25,18 +26,18 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         Some(pretend) => pretend.limits(),
         None => {
             let session = Session::open(&arguments.choice, default_cache_folder())?;
-            println!("Device: {}", session.listed);
+            say!("Device: {}", session.listed);
             session.engine.limits()
         }
     };
-    println!("{limits:?}");
+    say!("{limits:?}");
     for case in &arguments.cases {
         let plan = Plan::new(&case.trial().problem, &limits, case.has(Flag::AvoidScratch))
             .with_context(|| format!("planning {case}"))?;
-        println!("\n{case}\n{}", plan.to_string().trim_end());
+        say!("\n{case}\n{}", plan.to_string().trim_end());
         if arguments.source {
             for (launch, source) in kernel_sources(&plan).iter().enumerate() {
-                println!("\n// Launch {}\n{source}", launch + 1);
+                say!("\n// Launch {}\n{source}", launch + 1);
             }
         }
     }

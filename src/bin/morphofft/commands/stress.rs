@@ -3,6 +3,8 @@
 use crate::arena::{Arena, OpenClArena};
 use crate::case::Case;
 use crate::compare::Comparer;
+use crate::console::say;
+use crate::json::JsonChoice;
 use crate::session::{DeviceChoice, Operands, PretendLimits, Session, planning_options};
 use crate::verify::accuracy::{self, Expected};
 use crate::verify::data::POISON;
@@ -11,6 +13,7 @@ use crate::workers::{self, Verdict};
 use crate::workload::{Signals, Workload};
 use anyhow::{Result, ensure};
 use morphofft::{End, Transform};
+use serde_json::json;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
@@ -34,6 +37,8 @@ pub struct Arguments {
     /// Plan for these limits, not the device's own
     #[arg(long)]
     limits: Option<PretendLimits>,
+    #[command(flatten)]
+    json: JsonChoice,
     #[command(flatten)]
     choice: DeviceChoice,
     #[arg(long, hide = true)]
@@ -93,20 +98,30 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if arguments.worker {
         return workers::serve(|case: Case| stress(&session, &case, arguments));
     }
-    println!("Device: {}", session.listed);
+    say!("Device: {}", session.listed);
     drop(session);
     let mut command = vec!["stress".into(), "--worker".into(), format!("--runs={runs}"), format!("--queues={queues}")];
     command.extend(arguments.choice.as_options(arguments.limits).into_iter().chain([cases[0].to_string()]));
     let (started, timeout, mut failures) = (Instant::now(), Duration::from_secs(arguments.timeout), 0);
-    workers::distribute(cases, Some(arguments.jobs), &command, timeout, |case, verdict: Verdict<String>| {
-        failures += usize::from(verdict.is_err());
-        println!(
-            "{}",
-            verdict.map_or_else(|why| format!("FAILED {case}: {why}"), |recipe| format!("ok {case} {recipe}"))
-        );
-        Ok(())
-    })?;
+    let json = arguments.json.create()?;
+    workers::distribute(
+        "Repeating",
+        cases,
+        Some(arguments.jobs),
+        &command,
+        timeout,
+        |case, verdict: Verdict<String>| {
+            let (recipe, fault) = (verdict.as_ref().ok(), verdict.as_ref().err());
+            json.write(&json!({ "case": case, "right": fault.is_none(), "recipe": recipe, "fault": fault }))?;
+            failures += usize::from(verdict.is_err());
+            say!(
+                "{}",
+                verdict.map_or_else(|why| format!("FAILED {case}: {why}"), |recipe| format!("ok {case} {recipe}"))
+            );
+            Ok(())
+        },
+    )?;
     ensure!(failures == 0, "{failures} of {} cases failed", cases.len());
-    println!("All {} runs were right, in {:.1?}.", cases.len() * queues.get() * *runs as usize, started.elapsed());
+    say!("All {} runs were right, in {:.1?}.", cases.len() * queues.get() * *runs as usize, started.elapsed());
     Ok(())
 }

@@ -1,42 +1,32 @@
 //! `morphofft bench`
 
-mod apple;
-mod clfft;
-mod convolution;
-mod cuda;
-mod cufft;
-mod host;
+mod environment;
 mod interface;
-mod library;
+mod libraries;
 mod loader;
-mod multiply;
-mod native;
-mod ranking;
 mod report;
 mod results;
-mod rust;
 mod schedule;
 mod timer;
 
 use crate::arena::OpenClArena;
-use crate::case::{Flag, Task};
+use crate::console::say;
 use crate::copy::CopyKernel;
 use crate::json::JsonChoice;
 use crate::selection::Selection;
 use crate::session::{DeviceChoice, DeviceKind, Session};
 use crate::workload::{Signals, Workload};
-use crate::{draw, workers};
+use crate::{advice, draw, workers};
 use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use interface::Interface;
-use library::Libraries;
-use loader::Loader;
-use results::Header;
+use loader::{Loaded, Loader};
+use report::Report;
+use results::{Header, Mode};
 use schedule::Schedule;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
-use timer::{Job, Timer};
+use std::time::{Duration, Instant};
+use timer::Timer;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -45,8 +35,8 @@ pub struct Arguments {
     /// Sweep layouts and features that nobody tuned for through every interface, and rank the worst
     #[arg(long, conflicts_with = "host")]
     corners: bool,
-    /// With --corners, how many of the worst cases to list
-    #[arg(long, value_name = "COUNT", default_value_t = 10, requires = "corners")]
+    /// How many of the worst corners to list
+    #[arg(long, value_name = "COUNT", default_value_t = 10)]
     worst: usize,
     /// Time from host memory to host memory, beside FFTW and any cuFFT with its copies
     #[arg(long, conflicts_with = "interfaces")]
@@ -66,6 +56,15 @@ pub struct Arguments {
     /// Keep the caches of compiled kernels; otherwise plan times are those of a first use
     #[arg(long)]
     warm: bool,
+    /// Compile everything in parallel first, as --corners does; plan times are then those of a later use
+    #[arg(long, conflicts_with = "host")]
+    precompile: bool,
+    /// Draw speed against length as an SVG picture
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
+    /// Time nothing, and take the results from a file that --json wrote
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["Selection", "corners", "host", "interfaces", "against", "json"])]
+    from: Option<PathBuf>,
     /// Give up on a case's libraries after this long, and then on each of them alone
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     timeout: u64,
@@ -83,61 +82,21 @@ enum Role {
     Time,
 }
 
-/// Points the kernel caches of Morpho FFT, clFFT, PoCL and NVIDIA's driver at an empty folder.
-#[allow(unsafe_code)]
-fn empty_caches() -> Result<tempfile::TempDir> {
-    let folder = tempfile::tempdir()?;
-    // SAFETY: no other thread has started yet.
-    unsafe {
-        std::env::remove_var("CLFFT_CACHE_PATH");
-        for variable in ["XDG_CACHE_HOME", "POCL_CACHE_DIR", "CUDA_CACHE_PATH"] {
-            std::env::set_var(variable, folder.path());
-        }
-    }
-    Ok(folder)
-}
-
-#[allow(unsafe_code)]
-fn ignore_tuning() {
-    // SAFETY: no other thread has started yet.
-    unsafe { std::env::set_var("MORPHOFFT_TUNING", "") };
-}
-
 impl Arguments {
-    fn workloads(&self, device: DeviceKind) -> Result<Vec<Workload>> {
-        let cases = match self.corners {
-            true => self.selection.corners(device),
-            false => self.selection.cases(device, draw::listed(device)),
-        };
-        cases.iter().map(Workload::new).collect()
-    }
-
-    /// Those that were asked for, or else all that work here for a sweep, and otherwise one that takes every case.
-    fn interfaces(&self, loader: &Loader, workloads: &[Workload]) -> Vec<Interface> {
-        let works = |interface: &Interface| {
-            let fault = loader.ours(*interface, String::new()).err();
-            fault.inspect(|error| println!("The interface {} is left out: {error:#}\n", interface.name())).is_none()
-        };
-        let is_classic = |Workload { case, .. }: &Workload| {
-            case.task == Task::Fourier && case.has_classic_shape() && !case.has_any(&Flag::FORMATS)
-        };
-        match &self.interfaces[..] {
-            [] if self.corners => Interface::value_variants().iter().copied().filter(works).collect(),
-            [] => vec![if workloads.iter().all(is_classic) { Interface::Clfft } else { Interface::Native }],
-            chosen => chosen.into(),
+    fn mode(&self) -> Mode {
+        match (self.corners, self.host) {
+            (true, _) => Mode::Corners,
+            (_, true) => Mode::Host,
+            _ => Mode::Device,
         }
     }
 
-    /// The interfaces and their libraries, which the peers follow.
-    fn load<'a>(&self, loader: &'a Loader, workloads: &[Workload]) -> Result<(Vec<Interface>, Libraries<'a>)> {
-        let (peers, interfaces) = (loader.peers(&self.against)?, self.interfaces(loader, workloads));
-        let name = |interface: Interface| match interfaces[..] {
-            [Interface::Clfft | Interface::Native] if !self.corners => "Morpho".into(),
-            _ => format!("Morpho {}", interface.name()),
-        };
-        let ours = interfaces.iter().map(|&interface| loader.ours(interface, name(interface)));
-        let libraries = ours.chain(peers.into_iter().map(Ok)).collect::<Result<_>>()?;
-        Ok((interfaces, libraries))
+    fn workloads(&self, device: DeviceKind) -> Result<Vec<Workload>> {
+        match self.mode() {
+            Mode::Device => self.selection.cases(device, draw::listed(device)).iter().map(Workload::new).collect(),
+            Mode::Corners => self.selection.corners(device).iter().map(Workload::new).collect(),
+            Mode::Host => self.selection.cases(device, draw::from_host()).iter().map(Workload::plain).collect(),
+        }
     }
 
     /// This command again, for a worker.
@@ -149,17 +108,18 @@ impl Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<()> {
+    if let Some(file) = &arguments.from {
+        let (header, rows) = results::read(file)?;
+        let mut report = Report::start(&header, arguments)?;
+        rows.into_iter().try_for_each(|row| report.add(row))?;
+        return report.finish().map(drop);
+    }
     if !arguments.tuned {
-        ignore_tuning();
+        environment::ignore_tuning();
     }
-    let _caches = (!arguments.warm && arguments.worker.is_none()).then(empty_caches).transpose()?;
+    let _caches = (!arguments.warm && arguments.worker.is_none()).then(environment::empty_caches).transpose()?;
     let session = Session::open(&arguments.choice, None)?;
-    let device = session.listed.kind;
-    if arguments.host {
-        let cases = arguments.selection.cases(device, draw::from_host());
-        return host::run(arguments, &session, &cases.iter().map(Workload::plain).collect::<Result<Vec<_>>>()?);
-    }
-    let workloads = arguments.workloads(device)?;
+    let workloads = arguments.workloads(session.listed.kind)?;
     match arguments.worker {
         Some(role) => serve(arguments, &session, &workloads, role),
         None => direct(arguments, &session, &workloads),
@@ -175,35 +135,14 @@ fn serve(arguments: &Arguments, session: &Session, workloads: &[Workload], role:
     let signals = &Signals::new(session, workloads)?;
     let arena = OpenClArena::new(session, signals)?;
     let loader = Loader::new(&arena, signals);
-    let (interfaces, libraries) = arguments.load(&loader, workloads)?;
-    let (copy, ours) = (CopyKernel::new(&arena)?, interfaces.len());
-    let timer = Timer { workloads, signals, copy, libraries: &libraries, ours, is_sweep: arguments.corners };
+    let Loaded { libraries, ours, .. } = &loader.load(arguments, workloads)?;
+    let timer =
+        Timer { workloads, signals, copy: CopyKernel::new(&arena)?, libraries, ours: *ours, mode: arguments.mode() };
     let mut staging = vec![0; signals.buffer_bytes()];
     match role {
         Role::Rehearse => workers::serve(|job| timer.rehearse(&job)),
         Role::Time => workers::serve(|job| timer.time(&job, &mut staging)),
     }
-}
-
-/// A job for each workload that an interface can express. The others are named.
-fn jobs(workloads: &[Workload], libraries: &Libraries, ours: usize) -> Result<Vec<Job>> {
-    let jobs = workloads.iter().enumerate().map(|(workload, Workload { case, .. })| Job {
-        workload,
-        libraries: (0..libraries.len()).filter(|&index| libraries[index].expresses(case)).collect(),
-    });
-    let (kept, left_out): (Vec<_>, Vec<_>) = jobs.partition(|job| job.libraries.iter().any(|&index| index < ours));
-    if !left_out.is_empty() {
-        let cases: Vec<_> = left_out.iter().map(|job| workloads[job.workload].case.to_string()).collect();
-        println!("Left out, since the interface cannot express them: {}\n", cases.join(" "));
-    }
-    ensure!(!kept.is_empty(), "no case is left to time");
-    Ok(kept)
-}
-
-/// One for each core, if the device has room for their buffers and contexts.
-fn rehearsers(session: &Session, buffer_bytes: usize) -> Result<NonZeroUsize> {
-    let room = session.listed.device.global_mem_size()? as usize / (10 * buffer_bytes + (1 << 30));
-    Ok(NonZeroUsize::new(room).unwrap_or(NonZeroUsize::MIN).min(std::thread::available_parallelism()?))
 }
 
 fn direct(arguments: &Arguments, session: &Session, workloads: &[Workload]) -> Result<()> {
@@ -212,49 +151,25 @@ fn direct(arguments: &Arguments, session: &Session, workloads: &[Workload]) -> R
     let no_signals = Signals::new(session, &[])?;
     let arena = OpenClArena::new(session, &no_signals)?;
     let loader = Loader::new(&arena, &no_signals);
-    let (interfaces, libraries) = arguments.load(&loader, workloads)?;
-    let mut jobs = jobs(workloads, &libraries, interfaces.len())?;
+    let Loaded { libraries, ours, interfaces } = &loader.load(arguments, workloads)?;
+    let mut jobs = schedule::jobs(workloads, libraries, *ours)?;
     if arguments.corners && !arguments.selection.names_cases() {
         // The interfaces on OpenCL run the same kernels.
-        let sharing: Vec<_> = (0..interfaces.len()).filter(|&index| interfaces[index] != Interface::Cufft).collect();
+        let sharing: Vec<_> = (0..*ours).filter(|&index| interfaces[index] != Interface::Cufft).collect();
         schedule::take_turns(&mut jobs, &sharing);
     }
-    let header = &Header::new(session.listed.to_string(), libraries.iter().map(|it| it.identity()), interfaces.len());
-    let json = arguments.json.create()?;
-    json.write(header)?;
-    report::print_libraries(header);
-    let timeout = Duration::from_secs(arguments.timeout);
+    advice::note_if_no_gpu();
+    let header =
+        &Header::new(arguments.mode(), session.listed.to_string(), libraries.iter().map(|it| it.identity()), *ours);
+    let (mut report, timeout) = (Report::start(header, arguments)?, Duration::from_secs(arguments.timeout));
     let mut schedule = Schedule { header, workloads, jobs: &jobs, timeout, excused: Default::default() };
-    if arguments.corners {
-        let started = std::time::Instant::now();
-        schedule.rehearse(&arguments.command("rehearse", &interfaces), rehearsers(session, buffer_bytes)?)?;
-        println!("The kernels were compiled in {:.0?}.", started.elapsed());
-        ranking::print_header(header);
-    } else {
-        report::print_header(header);
+    if arguments.corners || arguments.precompile {
+        let started = Instant::now();
+        schedule.rehearse(&arguments.command("rehearse", interfaces), schedule::rehearsers(session, buffer_bytes)?)?;
+        say!("The kernels were compiled in {:.0?}.", started.elapsed());
     }
-    let (mut rows, mut failed) = (Vec::new(), Vec::new());
-    schedule.time(&arguments.command("time", &interfaces), |row| {
-        json.write(&row)?;
-        if arguments.corners {
-            ranking::print_row(header, &row)
-        } else {
-            report::print_row(header, &row)
-        }
-        failed
-            .extend(row.ours.iter().filter_map(|it| Some(format!("{} on {}: {}", it.library, row.case, it.fault()?))));
-        rows.push(row);
-        Ok(())
-    })?;
-    if arguments.corners {
-        ranking::print_summary(header, &rows, arguments.worst)
-    } else {
-        report::print_summary(header, &rows)
-    }
-    ensure!(
-        failed.is_empty(),
-        "Morpho FFT gave a wrong result, or none. `morphofft check CASE` says more.\n{}",
-        failed.join("\n")
-    );
+    schedule.time(&arguments.command("time", interfaces), |row| report.add(row))?;
+    let faults = report.finish()?.join("\n");
+    ensure!(faults.is_empty(), "Morpho FFT gave a wrong result, or none. `morphofft check CASE` says more.\n{faults}");
     Ok(())
 }

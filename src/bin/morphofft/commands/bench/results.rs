@@ -1,11 +1,26 @@
 //! What the benchmark finds. As JSON, a header is followed by a line for each row.
 
-use super::library::Identity;
+use super::libraries::Identity;
 use crate::case::Case;
+use crate::json;
+use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
+use std::path::Path;
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mode {
+    /// The data stays on the device.
+    Device,
+    /// The same, with shorter bursts and no timing of bakes.
+    Corners,
+    /// From host memory to host memory.
+    Host,
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Header {
+    pub mode: Mode,
     pub device: String,
     /// Morpho FFT through each interface.
     pub ours: Vec<Identity>,
@@ -14,7 +29,7 @@ pub struct Header {
 
 impl Header {
     /// The first `ours` of the libraries are Morpho FFT. A name that comes again is marked, since cells go by it.
-    pub fn new<'a>(device: String, libraries: impl Iterator<Item = &'a Identity>, ours: usize) -> Self {
+    pub fn new<'a>(mode: Mode, device: String, libraries: impl Iterator<Item = &'a Identity>, ours: usize) -> Self {
         let mut all: Vec<Identity> = Vec::new();
         for mut library in libraries.cloned() {
             while all.iter().any(|earlier| earlier.name == library.name) {
@@ -22,7 +37,7 @@ impl Header {
             }
             all.push(library);
         }
-        Self { device, peers: all.split_off(ours), ours: all }
+        Self { mode, device, peers: all.split_off(ours), ours: all }
     }
 
     pub fn libraries(&self) -> impl Iterator<Item = &Identity> {
@@ -124,6 +139,14 @@ impl Row {
     pub fn is_roomy(&self) -> bool {
         self.fastest_peer().zip(self.copy_seconds).is_some_and(|(peer, copy)| peer >= 2.0 * copy)
     }
+}
+
+/// What `--json` wrote.
+pub fn read(file: &Path) -> Result<(Header, Vec<Row>)> {
+    let foreign = || format!("{} is not what `morphofft bench --json` writes", file.display());
+    let mut lines = json::read::<serde_json::Value>(file)?.into_iter();
+    let header = serde_json::from_value(lines.next().with_context(foreign)?).with_context(foreign)?;
+    Ok((header, lines.map(serde_json::from_value).collect::<Result<_, _>>().with_context(foreign)?))
 }
 
 #[cfg(test)]

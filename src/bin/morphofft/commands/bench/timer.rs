@@ -1,7 +1,7 @@
 //! The worker that plans, times and checks. A library that crashes or hangs takes only this process with it.
 
-use super::library::{Library, Planned};
-use super::results::{Outcome, Timing};
+use super::libraries::{Library, Planned};
+use super::results::{Mode, Outcome, Timing};
 use crate::arena::Arena;
 use crate::copy::CopyKernel;
 use crate::measure::{Pace, measure, median};
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use std::time::Instant;
 
 /// Peers promise no accuracy, so theirs is wrong only at this many times our bound.
-pub const PEER_TOLERANCE: f64 = 100.0;
+const PEER_TOLERANCE: f64 = 100.0;
 /// A job this short is timed by the host, whose speed drifts by more than the libraries differ.
 const BRIEF_SECONDS: f64 = 7e-6;
 const TURNS: usize = 15;
@@ -28,7 +28,7 @@ pub struct Job {
 
 #[derive(Serialize, Deserialize)]
 pub struct Times {
-    pub copy_seconds: f64,
+    pub copy_seconds: Option<f64>,
     /// One for each library of the job.
     pub outcomes: Vec<Outcome>,
 }
@@ -40,8 +40,7 @@ pub struct Timer<'a> {
     /// Morpho FFT through each of the interfaces, and then the peers.
     pub libraries: &'a [Box<dyn Library + 'a>],
     pub ours: usize,
-    /// A sweep has shorter bursts, and does not time bakes.
-    pub is_sweep: bool,
+    pub mode: Mode,
 }
 
 /// A plan that has run once. Its time includes that run, since some libraries compile or allocate only then.
@@ -80,7 +79,9 @@ impl Timer<'_> {
 
     fn arenas(&self, job: &Job) -> Vec<&dyn Arena> {
         let mut arenas: Vec<_> = job.libraries.iter().map(|&index| self.libraries[index].arena()).collect();
-        arenas.push(self.copy.arena);
+        if self.mode != Mode::Host {
+            arenas.push(self.copy.arena);
+        }
         arenas.sort_by_key(|&arena| std::ptr::from_ref(arena).addr());
         arenas.dedup_by(|a, b| std::ptr::addr_eq(*a, *b));
         arenas
@@ -90,7 +91,7 @@ impl Timer<'_> {
         let workload = &self.workloads[job.workload];
         let expected = || Expected::new(&workload.trial, &workload.split(End::Input, signal));
         let plans = || job.libraries.iter().map(|&index| prepare(&*self.libraries[index], workload)).collect();
-        if self.copy.arena.session.listed.kind == DeviceKind::Cpu {
+        if self.mode == Mode::Host || self.copy.arena.session.listed.kind == DeviceKind::Cpu {
             // Planners that time their candidates need the cores to themselves.
             return (expected(), plans());
         }
@@ -102,7 +103,12 @@ impl Timer<'_> {
     }
 
     /// The seconds of the copy and of each library that runs, as medians over rounds in which they take turns.
-    fn time_in_turns(&self, job: &Job, plans: &[Result<Prepared>], pace: Pace) -> Result<(f64, Vec<Option<f64>>)> {
+    fn time_in_turns(
+        &self,
+        job: &Job,
+        plans: &[Result<Prepared>],
+        pace: Pace,
+    ) -> Result<(Option<f64>, Vec<Option<f64>>)> {
         let workload = &self.workloads[job.workload];
         let (mut copies, mut times) = (Vec::new(), vec![Vec::new(); plans.len()]);
         for _ in 0..TURNS {
@@ -113,7 +119,8 @@ impl Timer<'_> {
                 times.extend(pace.seconds_per_call(&|| plan.enqueue(), &|| arena.finish()).ok());
             }
         }
-        Ok((median(copies), times.into_iter().map(|times| (!times.is_empty()).then(|| median(times))).collect()))
+        let middle = |times: Vec<f64>| (!times.is_empty()).then(|| median(times));
+        Ok((middle(copies), times.into_iter().map(middle).collect()))
     }
 
     /// `staging` receives the results, and needs [`Signals::buffer_bytes`].
@@ -126,19 +133,22 @@ impl Timer<'_> {
         self.arenas(job).iter().try_for_each(|arena| arena.load(&signal))?;
         let (expected, plans) = self.prepare_all(job, &signal);
         let (mut pace, turn) =
-            if self.is_sweep { (Pace::SWEEP, Pace::SHORT_TURN) } else { (Pace::CAREFUL, Pace::ONE_TURN) };
-        let (mut copy_seconds, mut in_turns) =
-            (self.copy.checked_seconds(workload, &signal, pace)?, vec![None; plans.len()]);
-        if copy_seconds < BRIEF_SECONDS {
+            if self.mode == Mode::Corners { (Pace::SWEEP, Pace::SHORT_TURN) } else { (Pace::CAREFUL, Pace::ONE_TURN) };
+        let copy = (self.mode != Mode::Host).then(|| self.copy.checked_seconds(workload, &signal, pace));
+        let (mut copy_seconds, mut in_turns) = (copy.transpose()?, vec![None; plans.len()]);
+        if copy_seconds.is_some_and(|seconds| seconds < BRIEF_SECONDS) {
             (copy_seconds, in_turns) = self.time_in_turns(job, &plans, turn)?;
             pace = Pace::SHORT_TURN;
         }
         let mut judge = |index: usize, prepared: Result<Prepared>, in_turns: Option<f64>| -> Result<Outcome> {
             let (library, is_ours) = (&*self.libraries[index], index < self.ours);
             let Prepared { plan, seconds, bake_seconds } = prepared?;
-            let repeat =
-                (is_ours && !self.is_sweep).then(|| prepare(library, workload).map(|again| again.bake_seconds));
-            let found = measure(library.arena(), workload, &expected, staging, pace, &|| plan.enqueue())?;
+            let repeat = (is_ours && self.mode == Mode::Device)
+                .then(|| prepare(library, workload).map(|again| again.bake_seconds));
+            let found =
+                measure(library.arena(), workload, &expected, staging, library.own_pace().unwrap_or(pace), &|| {
+                    plan.enqueue()
+                })?;
             let error = found.deviation.relative();
             let timing = Timing {
                 seconds: in_turns.unwrap_or(found.seconds),

@@ -1,15 +1,15 @@
 //! Checks one transform too long for the host to hold or transform. The input is a few impulses, whose
 //! spectrum is known at any bin. Transforming that back makes each impulse depend on every bin.
 
+use crate::console::say;
 use crate::session::{Buffer, Operands, Session};
 use crate::verify::accuracy::{self, Deviation, within_bound};
 use crate::verify::data::element;
 use anyhow::{Context, Result, ensure};
 use morphofft::{Direction, End, Layout, Options, Plan, Precision, Problem};
 use num_complex::Complex64;
-use opencl3::kernel::{ExecuteKernel, Kernel};
+use opencl3::kernel::ExecuteKernel;
 use opencl3::memory::ClMem;
-use opencl3::program::Program;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -20,7 +20,8 @@ const IMPULSES: usize = 200;
 const WINDOW: u64 = 64;
 const ELEMENT_BYTES: usize = 8;
 
-pub fn check(session: &Session, len: u64, options: &Options) -> Result<()> {
+/// The error as a fraction of the bound, unless the device is too small.
+pub fn check(session: &Session, len: u64, options: &Options) -> Result<Option<f64>> {
     ensure!(len >= WINDOW, "--huge needs a length of at least {WINDOW}; give shorter ones as cases");
     let started = std::time::Instant::now();
     let mut problem = Problem::dense(Precision::Single, Layout::Interleaved, Layout::Interleaved, &[len], 1);
@@ -28,21 +29,21 @@ pub fn check(session: &Session, len: u64, options: &Options) -> Result<()> {
     let (bytes, limits) = (problem.bytes(End::Input), session.engine.limits());
     let memory = session.listed.device.global_mem_size()?;
     if bytes > limits.buffer_bytes || bytes + Plan::new(&problem, &limits, false)?.scratch_bytes() > memory {
-        println!(
+        say!(
             "NOT CHECKED: a transform of {len} points needs a buffer of {} MiB and scratch, \
              but the device has {} MiB and its largest buffer is {} MiB.",
             bytes >> 20,
             memory >> 20,
             limits.buffer_bytes >> 20
         );
-        return Ok(());
+        return Ok(None);
     }
     let [forward, back] = round_trip(session, &problem, options).with_context(|| format!("FAILED --huge={len}"))?;
-    println!(
+    say!(
         "A transform of {len} points passed in {:.1?}: its error is {forward:.2} of the bound, and {back:.2} there and back.",
         started.elapsed()
     );
-    Ok(())
+    Ok(Some(forward.max(back)))
 }
 
 fn round_trip(session: &Session, problem: &Problem, options: &Options) -> Result<[f64; 2]> {
@@ -84,8 +85,7 @@ fn clear(session: &Session, data: &Buffer, len: u64) -> Result<()> {
     const SOURCE: &str = "kernel void clear(global ulong *data, ulong len) {
         for (ulong at = get_global_id(0); at < len; at += get_global_size(0)) data[at] = 0;
     }";
-    let program = Program::create_and_build_from_source(&session.context, SOURCE, "").map_err(anyhow::Error::msg)?;
-    let kernel = Kernel::create(&program, "clear")?;
+    let kernel = session.kernel("clear", SOURCE, "")?;
     // SAFETY: the types are the kernel's, and the buffer has `len` elements of eight bytes.
     unsafe {
         ExecuteKernel::new(&kernel)

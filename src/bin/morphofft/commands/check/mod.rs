@@ -3,12 +3,15 @@
 mod huge;
 
 use crate::case::{Case, Flag, Kind};
+use crate::console::say;
 use crate::draw::{self, Family};
+use crate::json::{JsonChoice, JsonLines};
 use crate::session::{DeviceChoice, PretendLimits, Session, planning_options};
 use crate::verify::harness;
 use crate::workers::{self, Verdict};
 use anyhow::{Context, Result, ensure};
 use morphofft::{Options, Plan, Precision, Route};
+use serde_json::json;
 use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
@@ -49,6 +52,8 @@ pub struct Arguments {
     /// Print the cases that pass too
     #[arg(long)]
     verbose: bool,
+    #[command(flatten)]
+    json: JsonChoice,
     #[command(flatten)]
     choice: DeviceChoice,
     #[arg(long, hide = true)]
@@ -140,35 +145,46 @@ pub fn run(arguments: &Arguments) -> Result<()> {
         return workers::serve(|case| check(&session, &case, arguments));
     }
     let listed = arguments.choice.find()?;
-    println!("Device: {listed}");
+    say!("Device: {listed}");
     let mut cases = arguments.all_cases()?;
     if listed.device.double_fp_config()? == 0 && arguments.cases.is_empty() {
-        println!("The device has no double precision, so every case runs in single.");
+        say!("The device has no double precision, so every case runs in single.");
         cases.iter_mut().for_each(|case| case.precision = Precision::Single);
     }
-    let failures = if cases.is_empty() { 0 } else { sweep(arguments, &cases)? };
+    let json = arguments.json.create()?;
+    let failures = if cases.is_empty() { 0 } else { sweep(arguments, &cases, &json)? };
     if arguments.thorough || arguments.huge.is_some() {
         let session = Session::open(&arguments.choice, None)?;
         let len = arguments.huge.flatten().unwrap_or(huge::LENGTH);
-        huge::check(&session, len, &planning_options(arguments.limits, false))?;
+        let verdict = huge::check(&session, len, &planning_options(arguments.limits, false));
+        if let Some(verdict) = verdict.as_ref().copied().map_err(|why| format!("{why:#}")).transpose() {
+            record(&json, format!("--huge={len}"), &verdict)?;
+        }
+        verdict?;
     }
     ensure!(failures == 0, "{failures} of {} cases failed", cases.len());
     Ok(())
 }
 
+fn record(json: &JsonLines, case: String, verdict: &Verdict<f64>) -> Result<()> {
+    json.write(&json!({ "case": case, "right": verdict.is_ok(), "error": verdict.as_ref().ok(), "fault": verdict.as_ref().err() }))
+}
+
 /// Prints each failure as it is found, and returns their number.
-fn sweep(arguments: &Arguments, cases: &[Case]) -> Result<usize> {
+fn sweep(arguments: &Arguments, cases: &[Case], json: &JsonLines) -> Result<usize> {
     let started = Instant::now();
     let mut options = arguments.choice.as_options(arguments.limits);
     options.extend((arguments.candidates > 0).then(|| format!("--candidates={}", arguments.candidates)));
     let command = [&["check".into(), "--worker".into()], &options[..]].concat();
     let (mut passed, mut failed, mut worst) = (0, 0, None);
     workers::distribute(
+        "Checking",
         cases,
         arguments.jobs,
         &command,
         Duration::from_secs(arguments.timeout),
         |case, verdict: Verdict<f64>| {
+            record(json, case.to_string(), &verdict)?;
             match verdict {
                 Ok(fraction) => {
                     passed += 1;
@@ -176,24 +192,21 @@ fn sweep(arguments: &Arguments, cases: &[Case]) -> Result<usize> {
                         worst = Some((case, fraction));
                     }
                     if arguments.verbose {
-                        println!("ok {case}: {fraction:.2} of the error bound");
+                        say!("ok {case}: {fraction:.2} of the error bound");
                     }
                 }
                 Err(why) => {
                     failed += 1;
-                    println!("FAILED {case}: {why}\n  {:?}", case.trial());
-                    println!("  repeat with: morphofft check {case} {}", options.join(" "));
+                    say!("FAILED {case}: {why}\n  {:?}", case.trial());
+                    say!("  repeat with: morphofft check {case} {}", options.join(" "));
                 }
-            }
-            if (passed + failed) % 250 == 0 {
-                eprintln!("{} of {} cases after {:.0?}", passed + failed, cases.len(), started.elapsed());
             }
             Ok(())
         },
     )?;
-    println!("{passed} passed and {failed} failed in {:.1?}.", started.elapsed());
+    say!("{passed} passed and {failed} failed in {:.1?}.", started.elapsed());
     if let Some((case, fraction)) = worst {
-        println!("The largest error that passed is {fraction:.2} of its bound, in {case}.");
+        say!("The largest error that passed is {fraction:.2} of its bound, in {case}.");
     }
     Ok(failed)
 }

@@ -1,13 +1,11 @@
-//! What a run tries, and the files of JSON lines that list it.
+//! What a run tries.
 
 use crate::workload::Workload;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use morphofft::{Limits, Plan, Recipe, Route};
 use serde::{Deserialize, Serialize};
-use std::io::Write;
-use std::path::Path;
 
-/// A recipe for a case. Each line of a log starts with these fields.
+/// A recipe for a case. Each line of its JSON file starts with these fields.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Candidate {
     pub case: String,
@@ -39,17 +37,4 @@ pub fn with_default(workload: &Workload, limits: &Limits, others: Vec<Recipe>) -
     let mut seen = std::collections::HashSet::new();
     let distinct = [default].into_iter().chain(others).filter(|recipe| seen.insert(recipe.clone()));
     Ok(distinct.map(|recipe| Candidate { case: workload.case.to_string(), recipe }).collect())
-}
-
-pub fn read(file: &Path) -> Result<Vec<Candidate>> {
-    let text = std::fs::read_to_string(file).with_context(|| format!("reading {}", file.display()))?;
-    let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-    let parse =
-        |(line, number)| serde_json::from_str(line).with_context(|| format!("line {number} of {}", file.display()));
-    lines.map(parse).collect()
-}
-
-/// One write for each line, so that a run which is cut short leaves only whole lines.
-pub fn write_line(mut file: impl Write, value: &impl Serialize) -> Result<()> {
-    Ok(file.write_all((serde_json::to_string(value)? + "\n").as_bytes())?)
 }

@@ -1,11 +1,12 @@
 //! `morphofft tune`
 
 mod candidates;
-
 mod compiler;
 mod report;
 mod timer;
 
+use crate::console::say;
+use crate::json::{self, JsonChoice, JsonLines};
 use crate::selection::Selection;
 use crate::session::{DeviceChoice, DeviceKind, PretendLimits, planning_options};
 use crate::workers::{self, Verdict};
@@ -18,7 +19,7 @@ use report::{Destination, Report};
 use serde::de::DeserializeOwned;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -30,11 +31,13 @@ pub struct Arguments {
     /// Also time this many of its other candidates, drawn at random
     #[arg(long, value_name = "COUNT", default_value_t = 0)]
     sample: usize,
-    /// Time the cases and recipes in the lines of such a file as --log writes
+    /// Time the cases and recipes in the lines of such a file as --json writes
     #[arg(long, value_name = "FILE", conflicts_with_all = ["Selection", "candidates", "sample"])]
     recipes: Option<PathBuf>,
-    /// Append a line of JSON for each candidate
-    #[arg(long, value_name = "FILE")]
+    #[command(flatten)]
+    json: JsonChoice,
+    /// As --json, but keep the lines that the file already has
+    #[arg(long, value_name = "FILE", conflicts_with = "json")]
     log: Option<PathBuf>,
     /// Compare candidates only with the first of their case, and that one with nothing
     #[arg(long)]
@@ -70,7 +73,7 @@ impl Arguments {
             None => self.selection.workloads(device)?.into_iter().map(|workload| (workload, None)).collect(),
             Some(file) => {
                 let parse = |line: Candidate| Ok((line.workload()?, Some(line.recipe)));
-                candidates::read(file)?.into_iter().map(parse).collect::<Result<_>>()?
+                json::read(file)?.into_iter().map(parse).collect::<Result<_>>()?
             }
         };
         let mut cases: Vec<(Workload, Vec<Recipe>)> = Vec::new();
@@ -95,23 +98,19 @@ impl Arguments {
     /// Has workers of one role go through the candidates, which they get in a file and are then told by number.
     fn distribute<'a, T: DeserializeOwned + Send + 'static>(
         &self,
-        (role, processes): (&str, Option<NonZeroUsize>),
+        (role, activity, processes): (&str, &'static str, Option<NonZeroUsize>),
         candidates: &[&'a Candidate],
         mut report: impl FnMut(&'a Candidate, Verdict<T>) -> Result<()>,
     ) -> Result<()> {
         let list = tempfile::NamedTempFile::new()?;
-        candidates.iter().try_for_each(|candidate| candidates::write_line(&list, candidate))?;
+        let lines = JsonLines::open(list.path(), false)?;
+        candidates.iter().try_for_each(|candidate| lines.write(candidate))?;
         let mut command = vec!["tune".into(), format!("--worker={role}"), "--dry-run".into()];
         command.push(format!("--recipes={}", list.path().display()));
         command.extend(self.no_reference.then(|| "--no-reference".into()));
         command.extend(self.choice.as_options(self.limits));
         let (numbers, timeout) = (Vec::from_iter(0..candidates.len()), Duration::from_secs(self.timeout));
-        let (started, mut done) = (Instant::now(), 0);
-        workers::distribute(&numbers, processes, &command, timeout, |&number, verdict| {
-            done += 1;
-            if done % 500 == 0 || done == numbers.len() {
-                eprintln!("{role}: {done} of {} candidates after {:.1?}", numbers.len(), started.elapsed());
-            }
+        workers::distribute(activity, &numbers, processes, &command, timeout, |&number, verdict| {
             report(candidates[number], verdict)
         })
     }
@@ -122,21 +121,22 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     if let (Some(role), Some(file)) = (arguments.worker, &arguments.recipes) {
         // Bakes run on these threads, and drivers' compilers expect the stack of a C thread.
         rayon::ThreadPoolBuilder::new().stack_size(8 << 20).build_global()?;
-        let (candidates, options) = (candidates::read(file)?, planning_options(arguments.limits, false));
+        let (candidates, options) = (json::read(file)?, planning_options(arguments.limits, false));
         return match role {
             Role::Compile => compiler::serve(&session, &candidates, &options),
             Role::Time => timer::serve(&session, &candidates, &options, arguments.no_reference),
         };
     }
-    println!("Device: {}", session.listed);
+    say!("Device: {}", session.listed);
     let limits = arguments.limits.map_or_else(|| session.engine.limits(), PretendLimits::limits);
     let candidates = arguments.all_candidates(session.listed.kind, &limits)?;
     let destination = (!arguments.dry_run).then(|| destination(&session.listed.name)).transpose()?;
     drop(session);
 
-    let mut report = Report::new(&candidates, limits, arguments.log.as_deref(), destination.as_ref())?;
+    let json = arguments.log.as_deref().map_or_else(|| arguments.json.create(), |file| JsonLines::open(file, true))?;
+    let mut report = Report::new(&candidates, limits, json, destination.as_ref());
     let (mut sound, mut broken) = (Vec::from_iter(&candidates), Vec::new());
-    arguments.distribute(("compile", arguments.jobs), &sound, |candidate, verdict: Verdict<()>| {
+    arguments.distribute(("compile", "Compiling", arguments.jobs), &sound, |candidate, verdict: Verdict<()>| {
         let Err(why) = verdict else { return Ok(()) };
         broken.push(candidate);
         report.add(candidate, Err(why))
@@ -144,8 +144,9 @@ pub fn run(arguments: &Arguments) -> Result<()> {
     sound.retain(|candidate| !broken.contains(candidate));
     report.print_header();
     // Timing has a worker too, so that a kernel which hangs or ruins its context does not end the run.
-    arguments
-        .distribute(("time", Some(NonZeroUsize::MIN)), &sound, |candidate, verdict| report.add(candidate, verdict))?;
+    arguments.distribute(("time", "Timing", Some(NonZeroUsize::MIN)), &sound, |candidate, verdict| {
+        report.add(candidate, verdict)
+    })?;
     report.print_summary();
     ensure!(report.failures == 0, "{} of {} candidates failed", report.failures, candidates.len());
     Ok(())

@@ -1,17 +1,19 @@
-//! Turns timings into the table, the log and the stored winners.
+//! Turns timings into the table, the JSON lines and the stored winners.
 
-use super::candidates::{Candidate, write_line};
+use super::candidates::Candidate;
 use super::timer::Timing;
+use crate::console::say;
+use crate::json::JsonLines;
+use crate::table::{geometric_mean, microseconds, print_cells, ratio};
 use crate::workers::Verdict;
 use anyhow::{Context, Result};
 use morphofft::{Limits, Recipe, Tuning};
 use serde::Serialize;
 use std::collections::HashMap;
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(Serialize)]
-struct LogLine<'a> {
+struct Line<'a> {
     #[serde(flatten)]
     candidate: &'a Candidate,
     summary: String,
@@ -46,7 +48,7 @@ struct Standing<'a> {
 
 pub struct Report<'a> {
     limits: Limits,
-    log: Option<File>,
+    json: JsonLines,
     destination: Option<&'a Destination>,
     standings: HashMap<&'a str, Standing<'a>>,
     /// The default's time over the best, for each finished case.
@@ -59,47 +61,42 @@ impl<'a> Report<'a> {
     pub fn new(
         candidates: &'a [Candidate],
         limits: Limits,
-        log: Option<&Path>,
+        json: JsonLines,
         destination: Option<&'a Destination>,
-    ) -> Result<Self> {
-        let open = |path: &Path| {
-            File::options().create(true).append(true).open(path).with_context(|| format!("opening {}", path.display()))
-        };
+    ) -> Self {
         let mut standings = HashMap::new();
         for Candidate { case, recipe } in candidates {
             let fresh = Standing { default: recipe, untried: 0, default_seconds: None, best: None };
             standings.entry(case.as_str()).or_insert(fresh).untried += 1;
         }
-        Ok(Self { limits, log: log.map(open).transpose()?, destination, standings, gains: Vec::new(), failures: 0 })
+        Self { limits, json, destination, standings, gains: Vec::new(), failures: 0 }
     }
 
     pub fn print_header(&self) {
-        println!("\nTimes are microseconds per call.\n\n| Case | Copy | Default | Best | Gain | Best recipe |");
-        println!("|---|--:|--:|--:|--:|---|");
+        say!("\nTimes are microseconds per call.\n\n| Case | Copy | Default | Best | Gain | Best recipe |");
+        say!("|---|--:|--:|--:|--:|---|");
     }
 
     pub fn add(&mut self, candidate: &'a Candidate, verdict: Verdict<Timing>) -> Result<()> {
         let standing = self.standings.get_mut(candidate.case.as_str()).context("a result has no case")?;
         let default = candidate.recipe == *standing.default;
         let fault = verdict.as_ref().map_or_else(|why| Some(why.as_str()), |timing| timing.fault.as_deref());
-        if let Some(log) = &self.log {
-            let timing = verdict.as_ref().ok();
-            let line = LogLine {
-                candidate,
-                summary: candidate.recipe.to_string(),
-                default,
-                predicted: candidate.plan(&self.limits).ok().map(|plan| plan.predicted_seconds()),
-                measured: timing.map(|timing| timing.seconds),
-                copy: timing.map(|timing| timing.copy_seconds),
-                right: fault.is_none(),
-                fault,
-            };
-            write_line(log, &line)?;
-        }
+        let timing = verdict.as_ref().ok();
+        let line = Line {
+            candidate,
+            summary: candidate.recipe.to_string(),
+            default,
+            predicted: candidate.plan(&self.limits).ok().map(|plan| plan.predicted_seconds()),
+            measured: timing.map(|timing| timing.seconds),
+            copy: timing.map(|timing| timing.copy_seconds),
+            right: fault.is_none(),
+            fault,
+        };
+        self.json.write(&line)?;
         if let Some(fault) = fault {
             self.failures += 1;
-            println!("FAILED {} with {}: {fault}", candidate.case, candidate.recipe);
-            println!("  repeat with this line in --recipes FILE: {}", serde_json::to_string(candidate)?);
+            say!("FAILED {} with {}: {fault}", candidate.case, candidate.recipe);
+            say!("  repeat with this line in --recipes FILE: {}", serde_json::to_string(candidate)?);
         } else if let Ok(timing) = verdict {
             standing.default_seconds = standing.default_seconds.or(default.then_some(timing.seconds));
             if standing.best.as_ref().is_none_or(|(_, best)| timing.seconds < best.seconds) {
@@ -114,22 +111,20 @@ impl<'a> Report<'a> {
         let standing = &self.standings[last.case.as_str()];
         let Some((recipe, best)) = &standing.best else { return Ok(()) };
         let gain = standing.default_seconds.map(|seconds| seconds / best.seconds);
-        let cell = |value: Option<f64>, digits| value.map_or("failed".into(), |value| format!("{value:.digits$}"));
-        let times = [Some(best.copy_seconds), standing.default_seconds, Some(best.seconds)];
-        let times = times.map(|seconds| cell(seconds.map(|seconds| seconds * 1e6), 1)).join(" | ");
-        println!("| {} | {times} | {} | {recipe} |", last.case, cell(gain, 2));
+        let [copy, default, fastest] =
+            [Some(best.copy_seconds), standing.default_seconds, Some(best.seconds)].map(microseconds);
+        print_cells([last.case.clone(), copy, default, fastest, ratio(gain), recipe.to_string()]);
         self.gains.extend(gain);
         let problem = last.workload()?.trial.problem;
         self.destination.map_or(Ok(()), |destination| destination.store(&[(&problem, recipe)]))
     }
 
     pub fn print_summary(&self) {
-        if !self.gains.is_empty() {
-            let mean = self.gains.iter().map(|gain| gain.ln()).sum::<f64>() / self.gains.len() as f64;
-            println!("\nGain over the defaults, geometric mean: {:.3}.", mean.exp());
+        if let Some(mean) = geometric_mean(&self.gains) {
+            say!("\nGain over the defaults, geometric mean: {mean:.3}.");
         }
         if let Some(destination) = self.destination {
-            println!("The winners are in {}.", destination.file.display());
+            say!("The winners are in {}.", destination.file.display());
         }
     }
 }

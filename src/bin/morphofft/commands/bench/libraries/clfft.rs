@@ -2,8 +2,8 @@
 #![allow(unsafe_code)]
 
 use super::convolution::{self, Address};
-use super::library::{Identity, Library, Planned, Shared, c_functions, file_of, sign};
 use super::multiply::OpenClWorkbench;
+use super::{Identity, Library, Planned, Shared, c_functions, file_of, sign};
 use crate::arena::{Arena, OpenClArena};
 use crate::case::{Case, Flag, Kind, Task};
 use crate::workload::Workload;

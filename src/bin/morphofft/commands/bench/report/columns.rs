@@ -1,65 +1,23 @@
-//! The benchmark's results as Markdown, with a column for each interface.
+//! The tables of an ordinary run, with a column for each interface.
 
-use super::results::{Cell, Header, Outcome, Row, Timing};
+use super::{Group, print_means, time_cell};
 use crate::case::{Kind, Task};
+use crate::commands::bench::results::{Cell, Header, Row, Timing};
+use crate::console::say;
 use crate::draw::is_smooth;
 use crate::measure::median;
-
-pub fn print_cells(cells: impl IntoIterator<Item = String>) {
-    println!("| {} |", cells.into_iter().collect::<Vec<_>>().join(" | "));
-}
-
-pub fn print_heading(titles: Vec<String>) {
-    let rule = "--:|".repeat(titles.len() - 1);
-    println!();
-    print_cells(titles);
-    println!("|---|{rule}");
-}
-
-pub fn ratio(value: Option<f64>) -> String {
-    value.map_or("-".into(), |value| format!("{value:.2}"))
-}
-
-pub fn microseconds(seconds: Option<f64>) -> String {
-    seconds.map_or("-".into(), |seconds| format!("{:.1}", seconds * 1e6))
-}
-
-pub fn time_cell(cell: Option<&Cell>) -> String {
-    match cell.map(|cell| &cell.outcome) {
-        Some(Outcome::Right(timing)) => microseconds(Some(timing.seconds)),
-        Some(Outcome::Wrong(timing)) => microseconds(Some(timing.seconds)) + " WRONG",
-        Some(Outcome::Refused { .. }) => "refused".into(),
-        Some(Outcome::Failed { .. }) => "FAILED".into(),
-        None => "n/a".into(),
-    }
-}
-
-pub fn geometric_mean(values: &[f64]) -> Option<f64> {
-    (!values.is_empty()).then(|| (values.iter().map(|value| value.ln()).sum::<f64>() / values.len() as f64).exp())
-}
-
-/// A geometric mean, and how many values it has.
-pub fn mean_cell(values: impl Iterator<Item = f64>) -> String {
-    let values: Vec<_> = values.collect();
-    format!("{} ({})", ratio(geometric_mean(&values)), values.len())
-}
-
-pub fn print_libraries(header: &Header) {
-    println!("Device: {}\n", header.device);
-    header.libraries().for_each(|it| println!("- {}: {}", it.name, it.details));
-    println!("\nTimes are microseconds per call. A ratio above 1 means that Morpho is faster.");
-}
+use crate::table::{geometric_mean, microseconds, print_cells, print_heading, ratio};
 
 pub fn print_header(header: &Header) {
     let names = header.names();
     let (ours, peers) = names.split_at(header.ours.len());
     if ours.len() > 1 {
-        println!("Ratios list {}. A case that an interface cannot express is n/a.", ours.join(" / "));
+        say!("Ratios list {}. A case that an interface cannot express is n/a.", ours.join(" / "));
     }
-    println!("The last three columns list {}.", names.join(" / "));
+    say!("The last three columns list {}.", names.join(" / "));
     let ours = ours.iter().flat_map(|&name| [name, "in copies"]);
     let titles = ["Case", "Copy"].into_iter().chain(ours).chain(peers.iter().flat_map(|&name| [name, "ratio"]));
-    print_heading(titles.chain(["Plan, ms", "Scratch, MiB", "Error, eps"]).map(String::from).collect());
+    print_heading(titles.chain(["Plan, ms", "Scratch, MiB", "Error, eps"]));
 }
 
 pub fn print_row(header: &Header, row: &Row) {
@@ -89,8 +47,6 @@ fn is_plain_complex(row: &Row) -> bool {
     row.case.kind == Kind::Complex && row.case.lengths.iter().all(|&len| is_smooth(len, 13))
 }
 
-type Group = (&'static str, fn(&Row) -> bool);
-
 const GROUPS: [Group; 5] = [
     ("All rows", |_| true),
     ("Roomy: the fastest peer needs two copies' time", Row::is_roomy),
@@ -107,14 +63,14 @@ pub fn print_summary(header: &Header, rows: &[Row]) {
             print_ratios(name, peers, rows);
         }
         let copies: Vec<_> = rows.iter().filter_map(|row| row.in_copies(name)).collect();
-        println!("\n{name}'s time in copies, geometric mean: {}.", ratio(geometric_mean(&copies)));
+        say!("\n{name}'s time in copies, geometric mean: {}.", ratio(geometric_mean(&copies)));
         print_bakes(name, rows);
     }
     let medians = names.iter().filter_map(|name| {
         let times: Vec<_> = rows.iter().filter_map(|row| Some(row.cell(name)?.timing()?.plan_seconds)).collect();
         (!times.is_empty()).then(|| format!("{name} {:.1} ms", median(times) * 1e3))
     });
-    println!("\nMedian plan time: {}.", medians.collect::<Vec<_>>().join(", "));
+    say!("\nMedian plan time: {}.", medians.collect::<Vec<_>>().join(", "));
 }
 
 fn print_ratios(name: &str, peers: &[&str], rows: &[Row]) {
@@ -124,15 +80,12 @@ fn print_ratios(name: &str, peers: &[&str], rows: &[Row]) {
     };
     let rivals = 0..peers.len() + usize::from(peers.len() > 1);
     let titled = |title: &str, cell: &dyn Fn(usize) -> String| {
-        [title.into()].into_iter().chain(rivals.clone().map(cell)).collect()
+        Vec::from_iter([title.into()].into_iter().chain(rivals.clone().map(cell)))
     };
     print_heading(titled(&format!("{name}: geometric mean of the ratio (rows)"), &|rival| {
         peers.get(rival).copied().unwrap_or("fastest peer").into()
     }));
-    for (title, includes) in GROUPS.into_iter().filter(|(_, includes)| rows.iter().any(includes)) {
-        let included = || rows.iter().filter(|row| includes(row));
-        print_cells(titled(title, &|rival| mean_cell(included().filter_map(|row| speedup(row, rival)))));
-    }
+    print_means(&GROUPS, rows, rivals.len(), speedup);
     print_cells(titled("Worst row", &|rival| {
         let speedups = rows.iter().filter_map(|row| Some((speedup(row, rival)?, &row.case)));
         let worst = speedups.min_by(|a, b| a.0.total_cmp(&b.0));
@@ -147,7 +100,7 @@ fn print_bakes(name: &str, rows: &[Row]) {
         bakes.sort_by(|a, b| a.0.total_cmp(&b.0));
         if let Some((slowest, case)) = bakes.last() {
             let [median, most] = [5, 9].map(|tenths| bakes[bakes.len() * tenths / 10].0);
-            println!(
+            say!(
                 "{name}'s {which} bakes, ms: median {median:.3}, nine in ten within {most:.3}, {slowest:.3} at {case}."
             );
         }

@@ -1,6 +1,6 @@
 //! A convolution as a peer's user writes it: the peer's forward transform, a multiplying kernel, and its inverse.
 
-use super::library::Planned;
+use super::Planned;
 use crate::case::{Case, Flag, Kind, Step, Task};
 use crate::verify::data::Encoding;
 use crate::verify::{operations, pointwise};

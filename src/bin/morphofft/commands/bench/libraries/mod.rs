@@ -1,8 +1,19 @@
 //! What the benchmark needs of an FFT library, and the loading of shared libraries.
 #![allow(unsafe_code)]
 
+pub mod apple;
+pub mod clfft;
+mod convolution;
+pub mod cuda;
+pub mod cufft;
+pub mod host;
+mod multiply;
+pub mod native;
+pub mod rust;
+
 use crate::arena::Arena;
 use crate::case::Case;
+use crate::measure::Pace;
 use crate::workload::Workload;
 use anyhow::{Context, Result, ensure};
 use morphofft::Direction;
@@ -15,6 +26,11 @@ pub trait Library {
     /// Whether its interface can describe a case. It may still refuse to plan it.
     fn expresses(&self, case: &Case) -> bool;
     fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>>;
+
+    /// For a library so slow that the usual bursts would take too long.
+    fn own_pace(&self) -> Option<Pace> {
+        None
+    }
 }
 
 pub type Libraries<'a> = Vec<Box<dyn Library + 'a>>;
@@ -22,8 +38,17 @@ pub type Libraries<'a> = Vec<Box<dyn Library + 'a>>;
 /// A library's plan for one workload, on its arena's buffers.
 pub trait Planned {
     fn enqueue(&self) -> Result<()>;
+
     /// Valid once the plan has run. None if the interface cannot tell.
-    fn scratch_bytes(&self) -> Result<Option<usize>>;
+    fn scratch_bytes(&self) -> Result<Option<usize>> {
+        Ok(None)
+    }
+}
+
+impl<F: Fn() -> Result<()>> Planned for F {
+    fn enqueue(&self) -> Result<()> {
+        self()
+    }
 }
 
 #[derive(Clone, serde::Serialize, serde::Deserialize)]
@@ -119,7 +144,7 @@ macro_rules! c_functions {
 
         impl $table {
             #[allow(dead_code, reason = "some tables are only ever linked")]
-            fn load(library: $crate::commands::bench::library::Shared) -> anyhow::Result<Self> {
+            fn load(library: $crate::commands::bench::libraries::Shared) -> anyhow::Result<Self> {
                 // SAFETY: the types are those of the library's documented interface.
                 Ok(unsafe { Self { $($method: library.function(stringify!($symbol))?,)* } })
             }
@@ -128,7 +153,7 @@ macro_rules! c_functions {
             pub unsafe fn $method(&self, $($argument: $type),*) -> anyhow::Result<()> {
                 // SAFETY: the caller keeps the C function's rules.
                 let status = unsafe { (self.$method)($($argument),*) };
-                $crate::commands::bench::library::succeed(stringify!($symbol), status)
+                $crate::commands::bench::libraries::succeed(stringify!($symbol), status)
             })*
         }
     };
@@ -157,4 +182,4 @@ macro_rules! c_functions {
         }
     };
 }
-pub(super) use c_functions;
+use c_functions;

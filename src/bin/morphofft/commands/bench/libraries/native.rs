@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::clfft::{self, ClFft};
-use super::library::{Identity, Library, Planned, c_functions, sign};
+use super::{Identity, Library, Planned, c_functions, sign};
 use crate::arena::{Arena, OpenClArena};
 use crate::case::{Case, Flag, Step, Task};
 use crate::verify::pointwise::Table;

@@ -1,7 +1,7 @@
 //! Drives Morpho FFT through the interface of Apple's OpenCL_FFT.
 #![allow(unsafe_code)]
 
-use super::library::{Identity, Library, Planned, file_of, sign, succeed};
+use super::{Identity, Library, Planned, file_of, sign, succeed};
 use crate::arena::{Arena, OpenClArena};
 use crate::case::{Case, Flag, Kind, Task};
 use crate::workload::Workload;
@@ -83,10 +83,6 @@ impl Planned for Plan<'_> {
             }
         };
         succeed("Apple's execution", status)
-    }
-
-    fn scratch_bytes(&self) -> Result<Option<usize>> {
-        Ok(None)
     }
 }
 

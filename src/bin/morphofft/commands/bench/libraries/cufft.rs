@@ -3,8 +3,8 @@
 
 use super::convolution::{self, Address, Workbench};
 use super::cuda::{CudaArena, DevicePointer};
-use super::library::{Identity, Library, Planned, Shared, c_functions, file_of, sign};
 use super::multiply::{CudaWorkbench, OpenClWorkbench};
+use super::{Identity, Library, Planned, Shared, c_functions, file_of, sign};
 use crate::arena::{Arena, OpenClArena};
 use crate::case::{Case, Flag, Kind, Task};
 use crate::workload::Workload;

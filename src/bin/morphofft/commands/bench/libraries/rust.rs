@@ -1,6 +1,6 @@
 //! Drives Morpho FFT through the crate's safe interface.
 
-use super::library::{Identity, Library, Planned};
+use super::{Identity, Library, Planned};
 use crate::arena::{Arena, OpenClArena};
 use crate::case::{Case, Flag, Step, Task};
 use crate::session::Session;

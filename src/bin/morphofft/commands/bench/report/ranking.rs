@@ -1,12 +1,13 @@
-//! A sweep of the corners as Markdown: a line for each case and interface, and then the worst of them.
+//! The tables of `--corners`: a line for each case and interface, and then the worst of them.
 
-use super::report::{mean_cell, microseconds, print_cells, print_heading, ratio, time_cell};
-use super::results::{Header, Row};
+use super::time_cell;
+use crate::commands::bench::results::{Header, Row};
+use crate::table::{mean_cell, microseconds, print_cells, print_heading, ratio};
 
 fn print_titles(header: &Header, first: &str) {
     let peers = &header.names()[header.ours.len()..];
     let titles = [&[first, "Through", "Copy", "Morpho", "in copies"], peers, &["ratio to the fastest"]].concat();
-    print_heading(titles.into_iter().map(String::from).collect());
+    print_heading(titles);
 }
 
 fn print_line(header: &Header, row: &Row, name: &str) {
@@ -32,7 +33,7 @@ pub fn print_row(header: &Header, row: &Row) {
 
 pub fn print_summary(header: &Header, rows: &[Row], count: usize) {
     let speedup = |row: &Row, name: &str| row.speedup(name, row.fastest_peer());
-    print_heading(["Geometric mean (rows)", "in copies", "ratio to the fastest"].map(String::from).into());
+    print_heading(["Geometric mean (rows)", "in copies", "ratio to the fastest"]);
     for name in header.ours.iter().map(|it| &it.name) {
         let copies = mean_cell(rows.iter().filter_map(|row| row.in_copies(name)));
         print_cells([name.clone(), copies, mean_cell(rows.iter().filter_map(|row| speedup(row, name)))]);

@@ -1,7 +1,7 @@
 //! Device memory through NVIDIA's driver, on the GPU that OpenCL is using.
 #![allow(unsafe_code)]
 
-use super::library::{Shared, c_functions};
+use super::{Shared, c_functions};
 use crate::arena::Arena;
 use crate::session::Listed;
 use crate::verify::data::POISON;

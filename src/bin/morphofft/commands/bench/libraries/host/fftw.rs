@@ -1,13 +1,14 @@
 //! FFTW, from the system's libraries.
 #![allow(unsafe_code)]
 
-use super::contenders::{Arrays, Contender, Planned};
-use crate::case::{Kind, Task};
-use crate::commands::bench::library::{Identity, Shared, sign};
+use super::Arrays;
+use crate::arena::Arena;
+use crate::case::{Case, Kind, Task};
+use crate::commands::bench::libraries::{Identity, Library, Planned, Shared, sign};
 use crate::measure::Pace;
 use crate::workload::Workload;
 use anyhow::{Result, ensure};
-use morphofft::{Axis, End};
+use morphofft::Axis;
 use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
 
 const MEASURE: c_uint = 0;
@@ -21,9 +22,9 @@ type UsePlan = unsafe extern "C" fn(*mut c_void);
 
 /// FFTW has a library, and a prefix of its names, for each precision.
 #[derive(Clone, Copy)]
-struct Library(Shared, &'static str);
+struct Functions(Shared, &'static str);
 
-impl Library {
+impl Functions {
     /// # Safety
     /// `F` must be the symbol's pointer type.
     unsafe fn get<F: Copy>(self, name: &str) -> Result<F> {
@@ -31,16 +32,16 @@ impl Library {
     }
 }
 
-pub struct Fftw {
-    libraries: [Library; 2],
+pub struct Fftw<'a> {
+    libraries: [Functions; 2],
     threads: usize,
     identity: Identity,
-    arrays: Arrays,
+    arrays: &'a Arrays,
 }
 
-impl Fftw {
-    pub fn new(threads: usize, planning_seconds: f64, bytes: usize) -> Result<Self> {
-        let open = |file: &str, prefix| Shared::open(file.as_ref()).map(|shared| Library(shared, prefix));
+impl<'a> Fftw<'a> {
+    pub fn new(threads: usize, planning_seconds: f64, arrays: &'a Arrays) -> Result<Self> {
+        let open = |file: &str, prefix| Shared::open(file.as_ref()).map(|shared| Functions(shared, prefix));
         let libraries = [open("libfftw3f_threads.so.3", "fftwf")?, open("libfftw3_threads.so.3", "fftw")?];
         // SAFETY: the types are those of FFTW's manual.
         let version = unsafe {
@@ -54,7 +55,7 @@ impl Fftw {
             name: format!("FFTW, {threads} {}", if threads == 1 { "core" } else { "cores" }),
             details: format!("{version}, with FFTW_MEASURE for about {planning_seconds} s a plan at most"),
         };
-        Ok(Self { libraries, threads, identity, arrays: Arrays::ordinary(bytes) })
+        Ok(Self { libraries, threads, identity, arrays })
     }
 }
 
@@ -64,8 +65,8 @@ struct Plan {
     destroy: UsePlan,
 }
 
-impl Plan {
-    fn run(&self) -> Result<()> {
+impl Planned for Plan {
+    fn enqueue(&self) -> Result<()> {
         // SAFETY: the plan is live, and its arrays last until the process ends.
         unsafe { (self.execute)(self.handle) };
         Ok(())
@@ -79,26 +80,26 @@ impl Drop for Plan {
     }
 }
 
-impl Contender for Fftw {
+impl Library for Fftw<'_> {
     fn identity(&self) -> &Identity {
         &self.identity
     }
 
-    fn arrays(&self) -> &Arrays {
-        &self.arrays
+    fn arena(&self) -> &dyn Arena {
+        self.arrays
     }
 
-    fn expresses(&self, workload: &Workload) -> bool {
-        matches!(workload.case.task, Task::Fourier) && !workload.case.has_windows()
+    fn expresses(&self, case: &Case) -> bool {
+        case.task == Task::Fourier && !case.has_windows()
     }
 
-    fn plan<'a>(&'a self, workload: &'a Workload) -> Result<Planned<'a>> {
+    fn plan<'a>(&'a self, workload: &Workload) -> Result<Box<dyn Planned + 'a>> {
         let (library, problem) = (self.libraries[workload.precision() as usize], &workload.trial.problem);
         let slowest_first =
             |axes: &[Axis]| Vec::from_iter(axes.iter().rev().map(|it| [it.len, it.input_stride, it.output_stride]));
         let lists = [slowest_first(&problem.axes), slowest_first(&problem.loops)];
         let [(rank, axes), (depth, loops)] = lists.each_ref().map(|list| (list.len() as c_int, list.as_ptr()));
-        let [input, output] = [End::Input, End::Output].map(|end| self.arrays.pointer(workload, end));
+        let [(input, _), (output, _)] = self.arrays.sides(workload);
         // SAFETY: the types are those of FFTW's manual, and the arrays hold any workload.
         let plan = unsafe {
             library.get::<unsafe extern "C" fn(c_int)>("plan_with_nthreads")?(self.threads as c_int);
@@ -121,10 +122,10 @@ impl Contender for Fftw {
             ensure!(!handle.is_null(), "FFTW has no plan");
             Plan { handle, execute: library.get("execute")?, destroy: library.get("destroy_plan")? }
         };
-        Ok(Box::new(move || plan.run()))
+        Ok(Box::new(plan))
     }
 
-    fn pace(&self) -> Pace {
-        Pace::BRISK
+    fn own_pace(&self) -> Option<Pace> {
+        Some(Pace::BRISK)
     }
 }
