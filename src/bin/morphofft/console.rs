@@ -22,12 +22,12 @@ pub fn write_line(text: Arguments) {
     }
 }
 
-/// Repeats a worker's standard error, less the counts of warnings that drivers' compilers print for peers' kernels.
-pub fn relay(errors: impl Read) {
+/// Repeats a worker's standard error, perhaps without the counts of warnings that drivers' compilers print.
+pub fn relay(errors: impl Read, hides_warnings: bool) {
     let is_noise = |line: &str| line.ends_with(" warning generated.") || line.ends_with(" warnings generated.");
     for line in BufReader::new(errors).split(b'\n').map_while(Result::ok) {
         let line = String::from_utf8_lossy(&line);
-        if !is_noise(line.trim_end()) {
+        if !(hides_warnings && is_noise(line.trim_end())) {
             let _ = BARS.suspend(|| writeln!(std::io::stderr(), "{line}"));
         }
     }

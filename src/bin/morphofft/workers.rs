@@ -52,7 +52,9 @@ impl<T: DeserializeOwned + Send + 'static> Process<T> {
             let parse = |line: String| serde_json::from_str(line.strip_prefix(MARK)?).ok();
             lines.map_while(Result::ok).filter_map(parse).try_for_each(|verdict| sender.send(verdict))
         });
-        let relay = process.stderr.take().map(|errors| std::thread::spawn(|| console::relay(errors)));
+        // Peers' kernels have many warnings. Elsewhere the kernels are ours, and a warning is news.
+        let has_peers = arguments[0] == "bench";
+        let relay = process.stderr.take().map(|errors| std::thread::spawn(move || console::relay(errors, has_peers)));
         Ok(Self { process, verdicts, relay })
     }
 

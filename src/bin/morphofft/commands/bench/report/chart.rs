@@ -1,6 +1,7 @@
 //! Speed against length as SVG. It has no background, and its colours suit both light and dark pages.
 
 use crate::case::{Case, Kind, Task};
+use crate::commands::bench::libraries::Identity;
 use crate::commands::bench::results::{Header, Row};
 use crate::workload::Workload;
 use anyhow::{Result, ensure};
@@ -32,26 +33,44 @@ fn text(size: u32) -> TextStyle<'static> {
     ("sans-serif", size).into_font().color(&INK)
 }
 
-/// A library, or the copy.
 struct Series<'a> {
-    library: Option<&'a str>,
+    name: String,
+    /// The slowest of them counts. The copy has none.
+    libraries: &'a [Identity],
     style: ShapeStyle,
 }
 
-impl Series<'_> {
+impl<'a> Series<'a> {
+    /// Morpho FFT's interfaces become one series if there are too few colours to tell them apart.
+    fn all(header: &'a Header) -> Vec<Self> {
+        let together = if header.libraries().count() > COLOURS.len() { header.ours.len().max(1) } else { 1 };
+        let ours = header.ours.chunks(together).map(|libraries| (libraries, 3));
+        let groups = ours.chain(header.peers.chunks(1).map(|libraries| (libraries, 2))).zip(COLOURS.iter().cycle());
+        let series = groups.map(|((libraries, width), colour)| {
+            let name = match libraries {
+                [only] if only.name == "Morpho" => "Morpho FFT",
+                [only] if only.name == "cufft" => "cuFFT",
+                [only] => &only.name,
+                _ => "Morpho FFT, slowest interface",
+            };
+            Self { name: name.into(), libraries, style: colour.stroke_width(width) }
+        });
+        series.chain([Self { name: "a plain copy".into(), libraries: &[], style: INK.stroke_width(2) }]).collect()
+    }
+
+    fn is_copy(&self) -> bool {
+        self.libraries.is_empty()
+    }
+
     /// The gigabytes that are read and written in a second.
     fn speed(&self, row: &Row) -> Option<f64> {
-        let seconds = self.library.map_or(row.copy_seconds, |name| row.seconds(name))?;
+        let slowest = self.libraries.iter().filter_map(|library| row.seconds(&library.name)).max_by(f64::total_cmp);
+        let seconds = if self.is_copy() { row.copy_seconds } else { slowest }?;
         Some(2e-9 * Workload::new(&row.case).ok()?.moved_bytes() as f64 / seconds).filter(|speed| speed.is_finite())
     }
 
     fn points(&self, rows: &[&Row]) -> Vec<(f64, f64)> {
         rows.iter().filter_map(|row| Some((bits(&row.case), self.speed(row)?))).collect()
-    }
-
-    fn name(&self) -> String {
-        self.library
-            .map_or("a plain copy".into(), |name| name.replace("cufft", "cuFFT").replace("Morpho", "Morpho FFT"))
     }
 }
 
@@ -105,12 +124,12 @@ fn draw_head(area: &Area, title: &str, series: &[Series]) -> Result<()> {
     let mut left = 8;
     for one in series {
         let line = [(left, 68), (left + 24, 68)];
-        match one.library {
-            Some(_) => area.draw(&PathElement::new(line, one.style))?,
-            None => area.draw(&DashedPathElement::new(line, 5, 4, one.style))?,
+        match one.is_copy() {
+            false => area.draw(&PathElement::new(line, one.style))?,
+            true => area.draw(&DashedPathElement::new(line, 5, 4, one.style))?,
         }
-        area.draw_text(&one.name(), &text(18).pos(Pos::new(HPos::Left, VPos::Center)), (left + 31, 68))?;
-        left += 58 + 8 * one.name().len() as i32;
+        area.draw_text(&one.name, &text(18).pos(Pos::new(HPos::Left, VPos::Center)), (left + 31, 68))?;
+        left += 58 + 8 * one.name.len() as i32;
     }
     Ok(())
 }
@@ -145,7 +164,7 @@ fn draw_lengths(root: &Area, area: &Area, series: &[Series], [lined, dotted]: [&
     // The first library is drawn last, above the others.
     for one in series.iter().rev() {
         let mut dots = one.points(dotted);
-        if one.library.is_some() {
+        if !one.is_copy() {
             panel.draw_series(LineSeries::new(one.points(lined), one.style))?;
             dots.extend(one.points(lined));
         } else {
@@ -160,7 +179,7 @@ fn draw_lengths(root: &Area, area: &Area, series: &[Series], [lined, dotted]: [&
 
 fn draw_bars(root: &Area, area: &Area, series: &[Series], rows: &[&Row], top: f64, usual: &Case) -> Result<()> {
     let mut panel = panel(area, 0.0..rows.len() as f64, top, false)?;
-    let width = 0.76 / series.iter().filter(|one| one.library.is_some()).count() as f64;
+    let width = 0.76 / series.iter().filter(|one| !one.is_copy()).count() as f64;
     for (place, row) in (0..).map(f64::from).zip(rows) {
         let (case, name) = (&row.case, row.case.to_string());
         let lengths = Vec::from_iter(case.lengths.iter().map(u64::to_string));
@@ -177,12 +196,12 @@ fn draw_bars(root: &Area, area: &Area, series: &[Series], rows: &[&Row], top: f6
         }
         for (index, one) in (0..).map(f64::from).zip(series) {
             let (Some(speed), left) = (one.speed(row), place + 0.12 + index * width) else { continue };
-            match one.library {
-                Some(_) => panel.draw_series([Rectangle::new(
+            match one.is_copy() {
+                false => panel.draw_series([Rectangle::new(
                     [(left, 0.0), (left + 0.85 * width, speed)],
                     one.style.color.filled(),
                 )]),
-                None => panel.draw_series(DashedLineSeries::new(
+                true => panel.draw_series(DashedLineSeries::new(
                     [(place + 0.08, speed), (place + 0.92, speed)],
                     5,
                     4,
@@ -195,13 +214,8 @@ fn draw_bars(root: &Area, area: &Area, series: &[Series], rows: &[&Row], top: f6
 }
 
 pub fn draw(header: &Header, rows: &[Row]) -> Result<String> {
-    let libraries =
-        header.names().into_iter().zip(COLOURS.iter().cycle()).enumerate().map(|(index, (name, colour))| Series {
-            library: Some(name),
-            style: colour.stroke_width(if index < header.ours.len() { 3 } else { 2 }),
-        });
-    let all = libraries.chain([Series { library: None, style: INK.stroke_width(2) }]);
-    let series: Vec<_> = all.filter(|one| rows.iter().any(|row| one.speed(row).is_some())).collect();
+    let mut series = Series::all(header);
+    series.retain(|one| rows.iter().any(|row| one.speed(row).is_some()));
     let top = 1.06 * series.iter().flat_map(|one| rows.iter().filter_map(|row| one.speed(row))).fold(0.0, f64::max);
     ensure!(top > 0.0, "there is no time to draw");
     let ((lined, others), mut svg) = (split(rows), String::new());
