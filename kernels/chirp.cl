@@ -1,11 +1,11 @@
 // Writes a chirp, or the spectrum of Bluestein's filter, one entry per work-item. src/codegen/chirp.rs has the formula.
-// Angles are fractions of a turn in 64 or 128 bits, and signed integers are in two's complement.
+// Angles are fractions of a turn in 64 or 128 bits. Loops stay rolled, which shortens the compile.
 
 typedef struct {
     ulong high, low;
 } Rate;
 
-// One end of the filter. `bin` is nearest to the chirp's frequency there.
+// One end of the filter. `bin` is nearest to the chirp's frequency there, counted from -2 cycles per point.
 typedef struct {
     Rate rate;
     ulong phase, bin;
@@ -21,7 +21,7 @@ typedef struct {
     ulong count, digit_count, digits[2 * MOST_DIGITS];
 } Constants;
 
-HELPER real signed_value(ulong n) { return n >> 63 ? -(real)(0 - n) : (real)n; }
+HELPER ulong distance_of(ulong a, ulong b) { return a < b ? b - a : a - b; }
 HELPER real2 product(real2 a, real2 b) { return PAIR(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x); }
 HELPER real2 plus_scaled(real2 sum, real2 a, real factor) { return PAIR(sum.x + a.x * factor, sum.y + a.y * factor); }
 
@@ -37,8 +37,9 @@ HELPER Rate times(Rate rate, ulong n) {
 
 // The nearest root of the table plus a small correction, which costs one more rounding.
 HELPER real2 phasor(GLOBAL const Constants *it, ulong turns) {
-    ulong nearest = (turns + ((ulong)1 << (63 - ROOT_BITS))) >> (64 - ROOT_BITS);
-    real angle = signed_value(turns - (nearest << (64 - ROOT_BITS))) * (it->pi * 0x1p-63f), square = angle * angle;
+    ulong step = (ulong)1 << (64 - ROOT_BITS), nearest = (turns + step / 2) / step;
+    real beyond = (real)((turns + step / 2) % step) - (real)(step / 2);
+    real angle = beyond * (it->pi * 0x1p-63f), square = angle * angle;
     real cosine_less_one = square * (square * ((real)1 / 24) - 0.5f);
     real sine = angle + angle * square * (square * ((real)1 / 120) - (real)1 / 6);
     return plus_scaled(it->roots[nearest], product(it->roots[nearest], PAIR(cosine_less_one, sine)), 1);
@@ -68,26 +69,30 @@ HELPER real2 ripple(GLOBAL const Constants *it, real x) {
     return sum;
 }
 
+// The chirp sweeps from -1 to 1 cycle per point, so it passes at most four aliases of a bin, from -2 cycles on.
 HELPER real2 spectrum(GLOBAL const Constants *it, ulong bin) {
-    real2 sum = PAIR(0, 0), zero = sum;
-    real whole = (real)it->count, nearest[2] = {whole, whole};
-    // The chirp sweeps from -1 to 1 cycle per point, and so passes these aliases of the bin at most.
+    real2 zero = PAIR(0, 0), sum = zero, first_fade = zero, last_fade = zero;
+    ulong count = it->count;
+    uint first = 0, last = 0;
 #pragma unroll 1
-    for (int cycles = -2; cycles <= 1; cycles++) {
-        ulong alias = bin + (ulong)cycles * it->count;
-        real2 share = zero;
-        for (int end = 0; end < 2; end++) {
-            real bins = signed_value(it->edges[end].bin - alias) + it->bin_fractions[end];
-            share = plus_scaled(share, fade(it, bins), 1 - 2 * end);
-            if (fabs(bins) < fabs(nearest[end])) nearest[end] = cycles % 2 ? -bins : bins;
-        }
-        if (share.x == 0 && share.y == 0) continue;
-        ulong size = cycles < 0 ? 0 - alias : alias, eighth = (ulong)1 << 61;
-        sum = plus_scaled(sum, product(share, phasor(it, times(times(it->rate, size), size).high + eighth)), 1);
-    }
     for (int end = 0; end < 2; end++) {
-        real2 term = phasor(it, times(it->edges[end].rate, bin).high + it->edges[end].phase);
-        sum = plus_scaled(sum, product(term, ripple(it, it->reach * sinpi(nearest[end] / whole))), 1 - 2 * end);
+        Edge edge = it->edges[end];
+        ulong above = edge.bin + count / 2 - bin;
+        uint nearest = (above >= count) + (above >= 2 * count) + (above >= 3 * count);
+        ulong alias = bin + nearest * count;
+        real bins = (real)distance_of(edge.bin, alias) * (edge.bin < alias ? -1 : 1) + it->bin_fractions[end];
+        real2 share = ripple(it, it->reach * sinpi(bins / (real)count));
+        sum = plus_scaled(sum, product(share, phasor(it, times(edge.rate, bin).high + edge.phase)),
+                          (nearest + end) % 2 ? -1 : 1);
+        first = last, first_fade = last_fade;
+        last = nearest, last_fade = fade(it, bins);
+    }
+#pragma unroll 1
+    for (uint alias = first; alias <= last; alias++) {
+        real2 share = plus_scaled(alias == first ? first_fade : PAIR(1, 0), last_fade, alias == last ? -1 : 0);
+        if (share.x == 0 && share.y == 0) continue;
+        ulong size = distance_of(bin + alias * count, 2 * count), eighth = (ulong)1 << 61;
+        sum = plus_scaled(sum, product(share, phasor(it, times(times(it->rate, size), size).high + eighth)), 1);
     }
     return plus_scaled(zero, sum, it->scale);
 }

@@ -112,7 +112,7 @@ impl LongTable {
             let bin = (twice * count + twice_len / 2).div_euclid(twice_len);
             reals.push((twice * count - bin * twice_len) as f64 / twice_len as f64);
             words.extend(halves(turns(-twice, 2 * count)));
-            words.extend([halves(turns(twice * twice, 4 * twice_len))[0], bin as u64]);
+            words.extend([halves(turns(twice * twice, 4 * twice_len))[0], (bin + 2 * count) as u64]);
         }
         let scale = (len as f64).sqrt() / count as f64;
         reals.extend([PI, scale * (2.0 * PI).sqrt() / SPACING, (len as f64 / PI).sqrt(), scale]);
