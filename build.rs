@@ -1,14 +1,15 @@
-//! Link arguments for the shared library, and the hash that ties cached recipes to this planner.
+//! Link arguments for the shared library, and the hash that ties cached recipes and kernels to the code that made them.
 
 use std::hash::{DefaultHasher, Hasher};
 use walkdir::WalkDir;
 
-/// The planner and all that it imports.
-const PLANNER: [&str; 5] = ["src/plan", "src/limits.rs", "src/math.rs", "src/pass.rs", "src/problem"];
+/// The planner, the generator and all that they import.
+const SOURCES: [&str; 7] =
+    ["src/plan", "src/codegen", "kernels", "src/limits.rs", "src/math.rs", "src/pass.rs", "src/problem"];
 
-fn planner_hash() -> std::io::Result<u64> {
+fn sources_hash() -> std::io::Result<u64> {
     let mut hasher = DefaultHasher::new();
-    for root in PLANNER {
+    for root in SOURCES {
         println!("cargo::rerun-if-changed={root}");
         for entry in WalkDir::new(root).sort_by_file_name() {
             let path = entry?.into_path();
@@ -21,7 +22,7 @@ fn planner_hash() -> std::io::Result<u64> {
 }
 
 fn main() -> std::io::Result<()> {
-    println!("cargo::rustc-env=PLANNER_HASH={:x}", planner_hash()?);
+    println!("cargo::rustc-env=SOURCES_HASH={:x}", sources_hash()?);
     let system = std::env::var("CARGO_CFG_TARGET_OS").unwrap_or_default();
     if system == "macos" {
         println!("cargo::rustc-link-arg-cdylib=-Wl,-install_name,@rpath/libmorphofft.dylib");

@@ -1,7 +1,7 @@
 //! What the planner and the generator know of a device.
 
 /// The language that a device compiles.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     OpenCl,
     /// OpenCL C that may hold NVIDIA's assembly.

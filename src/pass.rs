@@ -48,7 +48,7 @@ pub struct Range {
 }
 
 /// A transform of `len` points as a cyclic convolution, from its first `inputs` points to its first `outputs` bins.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Bluestein {
     pub len: u64,
     pub inputs: u64,

@@ -31,7 +31,7 @@ const FAR_SQUARE: u32 = 500;
 const MOST_DIGITS: usize = 64;
 
 /// A table in a buffer of its own, which the launches of a plan share.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum LongTable {
     /// The first `kept` points of the chirp for a transform of `len` points.
     Chirp { len: u64, kept: u64 },

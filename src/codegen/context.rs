@@ -10,7 +10,7 @@ use crate::problem::Problem;
 use std::cell::RefCell;
 
 /// What a kernel's argument must be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Parameter {
     /// The first or the second buffer of a side.
     Input(usize),

@@ -48,6 +48,7 @@ use workshop::Workshop;
 /// Beyond this, a kernel outlasts the call that queues it on NVIDIA's OpenCL.
 const MOST_BRIEF_POINTS: u64 = 1 << 18;
 
+#[derive(PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Kernel {
     pub source: String,
     pub parameters: Vec<Parameter>,
@@ -57,19 +58,7 @@ pub struct Kernel {
     pub tile_bytes: u64,
     /// The order of the bins in the [`Parameter::Pointwise`] buffer, if that is a filter.
     pub filter_order: Option<Order>,
-    tables: Tables,
-}
-
-impl Kernel {
-    /// The contents of the [`Parameter::Tables`] buffer.
-    pub fn table_bytes(&self) -> Vec<u8> {
-        self.tables.bytes()
-    }
-
-    /// The tables that [`Parameter::LongTable`] numbers.
-    pub fn long_tables(&self) -> &[LongTable] {
-        &self.tables.long
-    }
+    pub tables: Tables,
 }
 
 pub fn kernel(problem: &Problem, launch: &Launch, dialect: Dialect) -> Kernel {

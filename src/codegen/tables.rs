@@ -15,7 +15,7 @@ fn permutation(order: &[(u64, u64)]) -> Vec<u64> {
     })
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Table {
     /// `root(step * i, order)` for `i` below `len`.
     Roots {
@@ -115,11 +115,12 @@ impl Table {
 }
 
 /// The tables of one kernel. The short ones share a buffer, and each has its start there in complex values.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Tables {
     precision: Precision,
     placed: Vec<(Table, u64)>,
     end: u64,
+    /// Those that `Parameter::LongTable` numbers.
     pub long: Vec<LongTable>,
 }
 

@@ -1,6 +1,8 @@
 //! The disk cache. Any failure here only costs time, so none is reported.
 
 use blake3::{Hash, OUT_LEN};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::fs::{self, DirBuilder, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -43,6 +45,16 @@ impl DiskCache {
         // Listing a full folder takes as long as a short compile, so only some stores do it.
         if write(folder, key, contents).is_ok() && key.as_bytes()[0] < 8 {
             let _ = trim(folder, MOST_BYTES);
+        }
+    }
+
+    pub fn load_value<T: DeserializeOwned>(&self, key: &Hash) -> Option<T> {
+        serde_json::from_slice(&self.load(key)?).ok()
+    }
+
+    pub fn store_value(&self, key: &Hash, value: &impl Serialize) {
+        if let Some(json) = self.0.as_ref().and_then(|_| serde_json::to_vec(value).ok()) {
+            self.store(key, &json);
         }
     }
 }

@@ -1,7 +1,8 @@
 //! A plan's kernels and tables on a device, and their arguments.
 
+use super::generated;
 use super::long_tables::LongTables;
-use crate::codegen::{self, KERNEL_NAME, Parameter};
+use crate::codegen::{KERNEL_NAME, Parameter};
 use crate::device::{Arguments, Backend, Memory, Scalar, Source};
 use crate::pass::{Launch, Order};
 use crate::plan::Plan;
@@ -78,16 +79,16 @@ impl<D: Backend> Compiled<D> {
 
 impl<D: Backend> Step<D> {
     fn new(device: &D, problem: &Problem, launch: &Launch, long_tables: &LongTables<D>) -> Result<Self> {
-        let code = codegen::kernel(problem, launch, device.dialect());
+        let code = generated::kernel(device.disk(), problem, launch, device.dialect());
         let source =
             Source { text: &code.source, name: KERNEL_NAME, registers: launch.registers, tile_bytes: code.tile_bytes };
         let make_tables = || -> Result<_> {
-            let contents = code.table_bytes();
+            let contents = generated::tables(device.disk(), &code);
             let short = (!contents.is_empty()).then(|| device.constant(&contents)).transpose()?;
-            let long = code.long_tables().iter().map(|table| long_tables.get(device, table));
+            let long = code.tables.long.iter().map(|table| long_tables.get(device, table));
             Ok((long.collect::<Result<Vec<_>>>()?, short, contents.len() as u64))
         };
-        let has_tables = code.parameters.contains(&Parameter::Tables) || !code.long_tables().is_empty();
+        let has_tables = code.parameters.contains(&Parameter::Tables) || !code.tables.long.is_empty();
         let (kernel, tables) = match has_tables && device.builds_in_parallel() {
             true => threads::join(|| device.kernel(&source), make_tables),
             false => (device.kernel(&source), make_tables()),

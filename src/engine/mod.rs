@@ -6,6 +6,7 @@ mod compiled;
 #[doc(hidden)]
 mod cuda;
 mod files;
+mod generated;
 mod host;
 mod long_tables;
 mod opencl;

@@ -7,19 +7,17 @@ use blake3::Hash;
 /// What [`Plan::choose`] gives, without the search if the cache remembers its outcome.
 pub fn choose(disk: &DiskCache, problem: &Problem, limits: &Limits, route: Route) -> Result<Plan> {
     let key = key(problem, limits, route);
-    let stored = disk.load(&key).and_then(|json| serde_json::from_slice(&json).ok());
+    let stored = disk.load_value(&key);
     if let Some(plan) = stored.and_then(|recipe| Plan::from_recipe(problem, limits, route, &recipe).ok()) {
         return Ok(plan);
     }
     let plan = Plan::choose(problem, limits, route)?;
-    if let Ok(json) = serde_json::to_vec(plan.recipe()) {
-        disk.store(&key, &json);
-    }
+    disk.store_value(&key, plan.recipe());
     Ok(plan)
 }
 
 fn key(problem: &Problem, limits: &Limits, route: Route) -> Hash {
-    cache_key(&[env!("PLANNER_HASH"), &format!("{problem:?} {limits:?} {route:?}")])
+    cache_key(&[env!("SOURCES_HASH"), &format!("{problem:?} {limits:?} {route:?}")])
 }
 
 #[cfg(test)]

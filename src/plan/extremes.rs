@@ -49,7 +49,7 @@ fn tables_stay_small_up_to_2_to_the_30_points() {
     for bits in 20..=30 {
         let plan = Plan::choose(&complex(&[1 << bits]), &Limits::LARGE_GPU, Route::Direct).unwrap();
         let kernels = plan.launches().iter().map(|launch| codegen::kernel(plan.problem(), launch, Dialect::OpenCl));
-        let bytes: usize = kernels.map(|kernel| kernel.source.len() + kernel.table_bytes().len()).sum();
+        let bytes: usize = kernels.map(|kernel| kernel.source.len() + kernel.tables.bytes().len()).sum();
         assert!(bytes < 2 << 20, "{bytes} bytes for {plan}");
     }
 }
