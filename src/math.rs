@@ -3,6 +3,8 @@
 use num_complex::Complex64;
 use std::f64::consts::FRAC_PI_4;
 
+pub use primal_check::miller_rabin as is_prime;
+
 /// The prime factors in rising order, with repeats.
 pub fn prime_factors(mut n: u64) -> Vec<u64> {
     let mut factors = Vec::new();

@@ -152,6 +152,8 @@ pub struct Line {
 pub struct Fold {
     pub len: u64,
     pub residue: Form,
+    /// With other axes, the line is never split, and a bin that is its own mirror image along it need not be real.
+    pub is_only_axis: bool,
 }
 
 /// The bins that a convolution's pointwise step sees. In natural order, a transform has `count`, at `row + along`.
@@ -233,6 +235,13 @@ pub struct Pass {
     pub bins: Option<Bins>,
 }
 
+impl Line {
+    /// The part of the tile that is the whole line.
+    fn part(&self) -> Option<usize> {
+        if let [Term { coordinate: Coordinate::Part(part), .. }] = *self.index.0 { Some(part) } else { None }
+    }
+}
+
 impl Pass {
     pub fn access(&self, end: End) -> &Access {
         if end == End::Input { &self.load } else { &self.store }
@@ -264,10 +273,16 @@ impl Pass {
 
     /// The reals of a line, where the tile stores whole lines whose neighbouring points lie far apart.
     pub fn shuffled_reals(&self) -> Option<u64> {
-        let Line { index, stride, trigonometric, .. } = self.store.line.as_ref()?;
-        let is_whole = matches!(*index.0, [Term { coordinate: Coordinate::Part(0), .. }]);
-        let (kind, len) = (*trigonometric)?;
-        (kind.cosine() == Trigonometric::Dct3 && is_whole && *stride == 1).then_some(len)
+        let line = self.store.line.as_ref().filter(|line| line.part().is_some() && line.stride == 1)?;
+        line.trigonometric.filter(|(kind, _)| kind.cosine() == Trigonometric::Dct3).map(|(_, len)| len)
+    }
+
+    /// The part of which only the lower half passes through one end, and that half's length.
+    pub fn halved_part(&self, end: End) -> Option<(usize, u64)> {
+        let Access { line, fold, .. } = self.access(end);
+        // Rader's algorithm needs the zeros of the upper half in their cells.
+        let is_filled = end == End::Input && self.parts[0].method == Method::Rader;
+        Some((line.as_ref()?.part().filter(|_| !is_filled)?, fold.as_ref()?.len / 2 + 1))
     }
 
     pub fn largest_radix(&self) -> u64 {

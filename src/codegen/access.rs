@@ -148,7 +148,7 @@ impl<'a> Memory<'a> {
     /// The spot that stands for a point, whether there is one, and whether it holds the point's conjugate.
     fn folded(&self, spot: Spot<'a>, point: &Point<'a>) -> (Spot<'a>, Condition, Condition) {
         let body = self.context.body;
-        let Some(Fold { len, residue }) = &self.access.fold else { return (spot, ALWAYS, Condition::Known(false)) };
+        let Some(Fold { len, residue, .. }) = &self.access.fold else { return (spot, ALWAYS, Condition::Known(false)) };
         let (lower, mirrors) = (spot.along.below(len / 2 + 1), body.not(point.value(residue).is_zero()));
         let conjugated = body.both(body.not(lower), mirrors);
         let along = Index::select(conjugated, spot.along.subtracted_from(*len), spot.along.clone());
@@ -160,15 +160,12 @@ impl<'a> Memory<'a> {
         let bin = spot.along.clone();
         let (spot, exists, conjugated) = self.folded(spot, point);
         let mut value = self.load_at(&spot, body.both(condition, exists));
-        if let Some(Fold { len, .. }) = self.access.fold {
+        if let Some(Fold { len, is_only_axis, .. }) = self.access.fold {
             // Only the result's real part is kept, so a bin counts for its mirror image too, unless it is its own.
             value.im = Real::select(conjugated, -value.im, value.im);
             let middle = body.both(Condition::Known(len % 2 == 0), body.not(bin.below(len / 2)));
-            value = Complex::select(
-                body.either(bin.is_zero(), middle),
-                Complex { im: value.im * 0.0, ..value },
-                value * 2.0,
-            );
+            let own_image = if is_only_axis { Complex { im: value.im * 0.0, ..value } } else { value };
+            value = Complex::select(body.either(bin.is_zero(), middle), own_image, value * 2.0);
         }
         value
     }

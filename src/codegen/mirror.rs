@@ -4,7 +4,6 @@
 //! `2 conj F[-k]` is the same with a plus. Backward, all values are conjugated, so the same formula serves.
 //! `k` and `-k` run over all axes. Along the halved one, `F` has a last bin that pairs with bin zero.
 
-use super::access::Spot;
 use super::body::{ALWAYS, Condition};
 use super::columns::{Point, column_rank, mirrored_loops};
 use super::index::Index;
@@ -31,28 +30,18 @@ fn real_at_edge<'a>(value: Complex<'a>, bin: &Index<'a>) -> Complex<'a> {
     Complex { im: Real::select(bin.is_zero(), value.im * 0.0, value.im), ..value }
 }
 
-/// Points of `Z` on one axis, each straight from its two bins. Every bin is loaded twice, but no phase is needed.
-pub fn load_points<'a>(
-    shop: &Workshop<'a>,
-    mirror: &Mirror,
-    points: &[Point<'a>],
-    condition: Condition,
-) -> Vec<Complex<'a>> {
+/// A point of `Z` on one axis, straight from its two bins. Each bin is then loaded twice, but no phase is needed.
+pub fn load_point<'a>(shop: &Workshop<'a>, mirror: &Mirror, point: &Point<'a>, condition: Condition) -> Complex<'a> {
     let memory = shop.memory(End::Input);
-    // The points' own bins fetch the whole tile at once, and the images then come from the cache.
-    let spots = points.iter().map(|point| memory.spot(point));
-    let loaded: Vec<_> = spots.map(|spot| (memory.load_at(&spot, condition), spot)).collect();
-    let join = |(own, spot): (Complex<'a>, Spot<'a>)| {
-        let bin = &spot.along;
-        let image = memory.load_at(&spot.at(bin.subtracted_from(mirror.pairs)), condition);
-        // The points of a butterfly share the variable part.
-        let (variable, constant) = bin.split_constant();
-        let turn = twiddle(shop, mirror, &variable, condition) * root(constant.into(), 2 * mirror.pairs);
-        let [value, _] = combine(real_at_edge(own, bin), real_at_edge(image, bin), turn);
-        shop.context.body.provide(value.vars());
-        value
-    };
-    loaded.into_iter().map(join).collect()
+    let own = memory.spot(point);
+    let [a, image] = [&own, &own.at(own.along.subtracted_from(mirror.pairs))]
+        .map(|spot| real_at_edge(memory.load_at(spot, condition), &own.along));
+    // The points of a butterfly share the variable part.
+    let (variable, constant) = own.along.split_constant();
+    let turn = twiddle(shop, mirror, &variable, condition) * root(constant.into(), 2 * mirror.pairs);
+    let [value, _] = combine(a, image, turn);
+    shop.context.body.provide(value.vars());
+    value
 }
 
 /// A bin and its mirror image.

@@ -11,8 +11,8 @@ use super::tables::Table;
 use super::tile::{Action, COLUMN, SHARED};
 use super::twiddles;
 use super::workshop::Workshop;
-use crate::math::prime_factors;
-use crate::pass::{Bins, Coordinate, Method, Order};
+use crate::math::is_prime;
+use crate::pass::{Bins, Coordinate, Method, Order, Storage};
 use crate::problem::End;
 
 pub struct Butterflies<'a> {
@@ -79,40 +79,57 @@ impl<'a> Butterflies<'a> {
         Point { parts: (0..self.shop.pass.parts.len()).map(coordinate).collect(), loops: job.loops.clone() }
     }
 
-    /// Whether a point is within the chirp's window, and the chirp there.
-    fn chirp(&self, point: &Point<'a>, end: End) -> (Condition, Option<Complex<'a>>) {
-        let Some((window, len)) = self.shop.pass.access(end).chirp.as_ref().filter(|_| self.is_outermost(end)) else {
+    /// Whether memory has a point at this end, and the chirp there. A stage that is not at the end has all points.
+    fn edge(&self, point: &Point<'a>, end: End) -> (Condition, Option<Complex<'a>>) {
+        let Workshop { context, pass, .. } = self.shop;
+        // Rader's stages see the points in another order.
+        if !self.is_outermost(end) || pass.parts[0].method == Method::Rader {
             return (ALWAYS, None);
+        }
+        let Some((window, len)) = &pass.access(end).chirp else {
+            return (pass.halved_part(end).map_or(ALWAYS, |(part, kept)| point.parts[part].below(kept)), None);
         };
-        let (context, at) = (self.shop.context, point.value(&window.index));
         let inside = point.is_within(window);
-        let at = Index::select(inside, at, context.body.constant(0));
+        let at = Index::select(inside, point.value(&window.index), context.body.constant(0));
         (inside, Some(context.look_up(Table::Chirp { len: *len, kept: window.len }, at)))
+    }
+
+    /// Drops the imaginary part next to real data, so that it is not computed.
+    fn as_stored(&self, value: Complex<'a>, end: End) -> Complex<'a> {
+        let access = self.shop.pass.access(end);
+        let is_real = self.is_outermost(end) && access.storage == Storage::Real && access.line.is_none();
+        if is_real { Complex { im: value.im * 0.0, ..value } } else { value }
     }
 
     fn fetch(&self, job: &Job<'a>, j: u64, condition: Condition) -> Complex<'a> {
         let point = self.point(job, j, End::Input);
-        let (inside, chirp) = self.chirp(&point, End::Input);
+        let (inside, chirp) = self.edge(&point, End::Input);
         let condition = self.shop.context.body.both(condition, inside);
-        let value = match self.is_global(End::Input) {
-            true => self.shop.memory(End::Input).load(&point, condition),
-            false => self.shop.read(&self.cell(job, j), condition),
+        let value = match self.shop.pass.mirror_at(End::Input) {
+            _ if !self.is_global(End::Input) => {
+                self.as_stored(self.shop.read(&self.cell(job, j), condition), End::Input)
+            }
+            Some(mirror) => mirror::load_point(self.shop, mirror, &point, condition),
+            None => self.shop.memory(End::Input).load(&point, condition),
         };
         chirp.map_or(value, |chirp| value * chirp)
     }
 
     fn fetch_all(&self, job: &Job<'a>, condition: Condition) -> Vec<Complex<'a>> {
-        let Some(mirror) = self.shop.pass.mirror_at(End::Input).filter(|_| self.is_global(End::Input)) else {
-            return (0..self.radix()).map(|j| self.fetch(job, j, condition)).collect();
-        };
-        let points: Vec<_> = (0..self.radix()).map(|j| self.point(job, j, End::Input)).collect();
-        mirror::load_points(self.shop, mirror, &points, condition)
+        let (radix, mut values) = (self.radix(), vec![self.shop.context.body.zero(); self.radix() as usize]);
+        let mut order: Vec<_> = (0..radix).collect();
+        if self.first && self.shop.pass.loads_twice() {
+            // Points at opposite ends load the same lines, which the first cache then still holds.
+            order.sort_by_key(|&j| j.min(radix - 1 - j));
+        }
+        order.into_iter().for_each(|j| values[j as usize] = self.fetch(job, j, condition));
+        values
     }
 
     fn put(&self, job: &Job<'a>, j: u64, value: Complex<'a>) {
         let point = self.point(job, j, End::Output);
-        let (inside, chirp) = self.chirp(&point, End::Output);
-        let value = chirp.map_or(value, |chirp| value * chirp);
+        let (inside, chirp) = self.edge(&point, End::Output);
+        let value = self.as_stored(chirp.map_or(value, |chirp| value * chirp), End::Output);
         self.shop.context.body.when(inside, || match self.is_global(End::Output) {
             true => self.shop.memory(End::Output).store(&point, value),
             false if self.sends() => {
@@ -171,7 +188,7 @@ impl<'a> Butterflies<'a> {
     fn transform(&self, values: &[Complex<'a>]) -> Vec<Complex<'a>> {
         let results = dft(values);
         // A prime's results are independent, and each can be stored before the next is begun.
-        if prime_factors(self.radix()).len() > 1 {
+        if !is_prime(self.radix()) {
             self.shop.context.body.provide(results.iter().flat_map(|value| value.vars()));
         }
         results
@@ -271,7 +288,7 @@ impl<'a> Butterflies<'a> {
             let results = self.compute(job, order, values);
             let mut results: Vec<_> = (0..).zip(results).collect();
             // A prime makes result j together with result radix - j.
-            if prime_factors(self.radix()).len() == 1 {
+            if is_prime(self.radix()) {
                 results.sort_by_key(|&(j, _)| (self.radix() - j).min(j));
             }
             results.into_iter().for_each(|(j, value)| self.put(job, j, value));

@@ -59,7 +59,9 @@ pub fn write<'a>(shop: &Workshop<'a>, end: End) {
         return store_reals(shop, len);
     }
     let (pass, memory, sweep) = (shop.pass, shop.memory(end), Sweep::new(shop, end));
-    let lens = sweep.lens(pass.width * pass.sides(), |part| pass.parts[part].len);
+    let halved = pass.halved_part(end);
+    let len = |part: usize| halved.filter(|&(at, _)| at == part).map_or(pass.parts[part].len, |(_, kept)| kept);
+    let lens = sweep.lens(pass.width * pass.sides(), len);
     let describe = |values| {
         let (number, parts) = sweep.sort(values);
         let column = shop.columns.any(number.clone());

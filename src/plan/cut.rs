@@ -22,6 +22,8 @@ pub struct Cutter {
     pub precision: Precision,
     /// The most points in a tile.
     pub capacity: u64,
+    /// An axis that must not be cut.
+    pub whole: Option<usize>,
 }
 
 /// One search for the cuts into a number of passes.
@@ -50,7 +52,8 @@ impl Cutter {
             let rough = rough_part(len, self.precision);
             let mut lens = divisors(&prime_factors(len / rough));
             lens.extend((rough > 1 && at == 0).then_some(len));
-            let fitting = lens[1..].iter().filter(|&&len| len <= self.capacity / points(&left[..at]));
+            lens.retain(|&factor| factor > 1 && (factor == len || self.whole != Some(axis)));
+            let fitting = lens.iter().filter(|&&len| len <= self.capacity / points(&left[..at]));
             openings.extend(fitting.map(|&len| [&left[..at], &[Factor { axis, len }]].concat()));
             if rough > 1 {
                 break;
@@ -117,10 +120,15 @@ impl Cutter {
         }
         let mut axes: Vec<_> = segment.axes.iter().map(|&axis| Factor { axis, len: segment.lens[axis] }).collect();
         axes.sort_by_key(|factor| segment.source.strides[factor.axis]);
-        let mut cuts = if axes.is_empty() { vec![vec![Vec::new()]] } else { self.shortest(&axes, 1, 2) };
-        if axes.len() > 1 {
-            axes.reverse();
-            cuts.extend(self.shortest(&axes, 2, 1));
+        let arranged = |mut axes: Vec<Factor>| {
+            axes.sort_by_key(|it| segment.shared_fold().map(|end| (it.axis == 0) == (end == End::Input)));
+            axes
+        };
+        let [nearest_first, farthest_first] = [axes.clone(), axes.into_iter().rev().collect()].map(arranged);
+        let mut cuts =
+            if nearest_first.is_empty() { vec![vec![Vec::new()]] } else { self.shortest(&nearest_first, 1, 2) };
+        if farthest_first != nearest_first {
+            cuts.extend(self.shortest(&farthest_first, 2, 1));
         }
         // A pass that would overwrite what others have yet to read goes through scratch, and a second one copies.
         if let Some(single) = cuts.first().filter(|passes| passes.len() == 1 && segment.overlap != Overlap::Apart) {

@@ -156,6 +156,9 @@ impl Setting<'_> {
                     term.modulus = turns;
                 }
             }
+            if pass.loads_twice() && fusion.is_none() {
+                pass.load.reuse = Reuse::Unknown;
+            }
             if at == 0 && prefetches {
                 pass.lookahead = u64::from(budget.limits.compute_units).div_ceil(2);
             }

@@ -104,7 +104,8 @@ fn search(problem: &Problem, limits: &Limits, route: Route, variety: usize) -> R
         if search.avoid_scratch && !found.is_empty() {
             break;
         }
-        let lists: Vec<_> = segments(problem, route, padded_above).iter().map(|it| search.recipes(it)).collect();
+        let lists: Vec<_> =
+            segments(problem, route, padded_above, &budget).iter().map(|it| search.recipes(it)).collect();
         let choices = combinations(&lists.iter().map(Vec::as_slice).collect::<Vec<_>>());
         found.extend(choices.into_iter().map(|(seconds, segments)| (seconds, Recipe { padded_above, segments })));
     }
@@ -136,7 +137,8 @@ impl Plan {
     /// Refuses a recipe that would not compute the problem, or does not fit the device.
     pub fn from_recipe(problem: &Problem, limits: &Limits, route: Route, recipe: &Recipe) -> Result<Self> {
         check(problem, limits)?;
-        let (budget, segments) = (Budget::new(problem, limits), segments(problem, route, recipe.padded_above.max(1)));
+        let budget = Budget::new(problem, limits);
+        let segments = segments(problem, route, recipe.padded_above.max(1), &budget);
         let built = segments.iter().zip(&recipe.segments).map(|(segment, it)| build_segment(segment, it, &budget));
         let built = built.collect::<Option<Vec<_>>>().filter(|_| segments.len() == recipe.segments.len());
         let built = built.ok_or_else(|| Error::NoPlan(format!("the recipe {recipe} does not fit")))?;

@@ -189,7 +189,12 @@ impl<'a> Writer<'a> {
 
     fn fold(&self) -> Fold {
         let halved = self.loops.iter().flatten().find(|piece| piece.kept < piece.len);
-        Fold { len: self.pieces.segment.lens[0], residue: halved.map(|piece| self.only(piece)).unwrap_or_default() }
+        let Segment { lens, axes, .. } = self.pieces.segment;
+        Fold {
+            len: lens[0],
+            residue: halved.map(|piece| self.only(piece)).unwrap_or_default(),
+            is_only_axis: axes.len() < 2,
+        }
     }
 
     fn line(&self, end: End, place: &Place) -> Line {

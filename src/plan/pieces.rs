@@ -6,6 +6,7 @@
 use super::cut::Cut;
 use super::lengths::rough_part;
 use super::place::Place;
+use super::recipe::Factor;
 use super::segment::{Course, Overlap, Segment, Spectrum};
 use crate::pass::Storage;
 use crate::problem::End;
@@ -44,8 +45,8 @@ impl<'a> Pieces<'a> {
         pieces.check_factors()?;
         let lens = (0..segment.lens.len()).map(|dim| pieces.add_dimension(dim)).collect::<Option<Vec<_>>>()?;
         let is_safe = pieces.keeps_to_itself(|piece| pieces.holds(0, piece));
-        let fits_target =
-            segment.target.reusable && !segment.is_padded() && !matches!(segment.spectrum, Spectrum::Folded(_));
+        let is_folded = matches!(segment.spectrum, Spectrum::Folded(_)) && segment.shared_fold() != Some(End::Output);
+        let fits_target = segment.target.reusable && !segment.is_padded() && !is_folded;
         if pieces.cut.passes.len() == 1 {
             return is_safe.then_some(pieces);
         }
@@ -80,7 +81,10 @@ impl<'a> Pieces<'a> {
         let is_whole = (1..=MOST_PASSES).contains(&passes.len())
             && (turns_back || !segment.turns_back())
             && (can_carry || !carries);
-        (is_whole && (0..passes.len()).all(is_valid)).then_some(())
+        let next_to_reals = |end| if end == End::Output { passes.first() } else { passes.last() };
+        let takes_reals = |factors: &Vec<Factor>| factors.contains(&Factor { axis: 0, len: segment.lens[0] });
+        let can_fold = segment.shared_fold().is_none_or(|end| next_to_reals(end).is_some_and(takes_reals));
+        (is_whole && can_fold && (0..passes.len()).all(is_valid)).then_some(())
     }
 
     /// Returns the dimension's length between passes.
@@ -105,7 +109,7 @@ impl<'a> Pieces<'a> {
         let least = segment.least_padded_len(dim);
         (if segment.is_padded() { (least..2 * least).contains(&total) } else { total == len }).then_some(())?;
         let halved = match segment.spectrum {
-            Spectrum::Folded(end) if !segment.is_padded() => {
+            Spectrum::Folded(end) if dim == 0 && !segment.is_padded() => {
                 Some(if end == End::Output { 0 } else { factors.len() - 1 })
             }
             _ => None,

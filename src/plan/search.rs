@@ -203,7 +203,7 @@ impl Search<'_> {
     /// Cheapest first.
     pub fn recipes(&self, segment: &Segment) -> Vec<Priced<Vec<LaunchRecipe>>> {
         let capacity = (self.budget.cells(1) * u64::from(self.budget.limits.cluster_size) * 31 / 32).max(64);
-        let cutter = Cutter { precision: self.budget.precision, capacity };
+        let cutter = Cutter { precision: self.budget.precision, capacity, whole: segment.shared_fold().map(|_| 0) };
         let mut cuts = cutter.cuts(segment);
         if self.avoid_scratch && segment.overlap == Overlap::SameBuffer {
             cuts.extend(cutter.carrying_cuts(segment));

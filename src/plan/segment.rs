@@ -67,6 +67,15 @@ impl Segment {
         self.spectrum == Spectrum::Mirrored(end) || self.spectrum == Spectrum::Folded(end)
     }
 
+    /// The end of a folded spectrum, where the first axis shares the segment with others. That axis is then not cut,
+    /// and is transformed next to the reals, so that the others see only the half that is stored.
+    pub fn shared_fold(&self) -> Option<End> {
+        match self.spectrum {
+            Spectrum::Folded(end) if self.axes.len() > 1 => Some(end),
+            _ => None,
+        }
+    }
+
     /// The points of an axis that are read at one end, or written.
     pub fn stored_len(&self, dim: usize, end: End) -> u64 {
         match self.spectrum {

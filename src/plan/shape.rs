@@ -4,7 +4,7 @@ use super::budget::{Budget, least_cells};
 use super::lengths::{largest_radix, padded_lengths, radices, rough_part};
 use super::recipe::Shape;
 use super::traffic::Chain;
-use crate::math::prime_factors;
+use crate::math::is_prime;
 use crate::pass::{Coordinate, Method, Part, Pass, Stage, Storage};
 use crate::problem::End;
 
@@ -26,12 +26,11 @@ fn with_radices(outline: &Pass, radices: &[Vec<u64>], budget: &Budget) -> Option
         .then_some(())?;
     for (part, radices) in pass.parts.iter_mut().zip(radices) {
         let len = radices.iter().try_fold(1u64, |len, &radix| len.checked_mul(radix)).filter(|&len| len < 1 << 20)?;
-        let has_butterfly =
-            |&radix: &u64| radix <= largest_radix(budget.precision) && rough_part(radix, budget.precision) == 1;
+        let has_butterfly = |&radix: &u64| {
+            rough_part(radix, budget.precision) == 1 && (radix <= largest_radix(budget.precision) || is_prime(radix))
+        };
         let fits = match &part.method {
-            Method::Bluestein { rows, .. }
-                if rows.len == 1 && len + 1 == part.len && prime_factors(part.len).len() == 1 =>
-            {
+            Method::Bluestein { rows, .. } if rows.len == 1 && len + 1 == part.len && is_prime(part.len) => {
                 (part.method, pass.load.chirp, pass.store.chirp) = (Method::Rader, None, None);
                 true
             }

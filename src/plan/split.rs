@@ -1,5 +1,6 @@
 //! Splits a problem into segments, and finds places for the data between them.
 
+use super::budget::Budget;
 use super::lengths::rough_part;
 use super::place::Place;
 use super::segment::{Course, Overlap, Segment, Spectrum};
@@ -83,6 +84,8 @@ struct Splitter<'a> {
     problem: &'a Problem,
     route: Route,
     padded_above: u64,
+    /// The longest odd real axis that shares a segment with others. A tile must hold it whole, for several columns.
+    most_shared: u64,
     input: Place,
     output: Place,
 }
@@ -97,20 +100,15 @@ impl Splitter<'_> {
         let (mut padded, mut plain): (Vec<_>, Vec<_>) =
             (0..fourier.rank).filter(|&axis| fourier.lens[axis] > 1).partition(is_padded);
         let mut tasks = Vec::new();
-        match fourier.halved {
-            Some(end) if fourier.takes_pairs() && !is_padded(&0) => {
-                let rows_first = end == End::Output && self.problem.bytes(End::Input) <= ROWS_FIRST_BYTES;
-                let columns = plain.split_off(if rows_first { 1 } else { plain.len() });
-                let axes = std::mem::replace(&mut plain, columns);
-                tasks.push(Task { axes, spectrum: Spectrum::Mirrored(end), course: Course::Once });
-            }
-            Some(end) => {
-                let axes = (fourier.lens[0] > 1).then_some(0).into_iter().collect();
-                let course = if is_padded(&0) { Course::Padded } else { Course::Once };
-                tasks.push(Task { axes, spectrum: Spectrum::Folded(end), course });
-                [&mut padded, &mut plain].into_iter().for_each(|axes| axes.retain(|&axis| axis > 0));
-            }
-            None => {}
+        if let Some(end) = fourier.halved {
+            let course = if is_padded(&0) { Course::Padded } else { Course::Once };
+            let takes_pairs = fourier.takes_pairs() && course == Course::Once;
+            let rows_first = end == End::Output && self.problem.bytes(End::Input) <= ROWS_FIRST_BYTES;
+            let can_share = takes_pairs || course == Course::Once && (2..=self.most_shared).contains(&fourier.lens[0]);
+            let axes = plain.extract_if(.., |axis| *axis == 0 || can_share && !rows_first);
+            let axes = padded.extract_if(.., |axis| *axis == 0).chain(axes).collect();
+            let spectrum = if takes_pairs { Spectrum::Mirrored(end) } else { Spectrum::Folded(end) };
+            tasks.push(Task { axes, spectrum, course });
         }
         if !plain.is_empty() || tasks.is_empty() && padded.is_empty() {
             tasks.push(Task { axes: plain, spectrum: Spectrum::Whole, course: Course::Once });
@@ -240,10 +238,10 @@ impl Splitter<'_> {
     }
 }
 
-pub fn segments(problem: &Problem, route: Route, padded_above: u64) -> Vec<Segment> {
+pub fn segments(problem: &Problem, route: Route, padded_above: u64, budget: &Budget) -> Vec<Segment> {
     let (input, mut output) = (Place::of(problem, End::Input), Place::of(problem, End::Output));
     output.reusable &= matches!(route, Route::Direct | Route::AvoidScratch);
-    let splitter = Splitter { problem, route, padded_above, input, output };
+    let splitter = Splitter { problem, route, padded_above, most_shared: budget.cells(1) / 8, input, output };
     match &problem.operation {
         Operation::Fourier => splitter.fourier(),
         Operation::Convolution(_) => splitter.convolution(),

@@ -38,7 +38,7 @@ pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budg
     // A work-item has only so many loads under way.
     let staging = match pass.load.staged {
         true => MODEL.staged_loads[usize::from(pass.mirror_at(End::Input).is_some())],
-        false if pass.loads_twice() => MODEL.twice[1],
+        false if pass.loads_twice() => MODEL.twice_loads[usize::from(!points.is_power_of_two())],
         false => 1.0,
     };
     cost.load_waits =
@@ -60,7 +60,7 @@ pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budg
         cost.long_table_bytes = traffic[0].bytes.min(traffic[1].bytes);
     }
     if pass.loads_twice() {
-        cost.wanted_registers += MODEL.twice[2];
+        cost.wanted_registers += MODEL.twice_registers;
     }
     if pass.convolves() {
         cost.wanted_registers += MODEL.convolving_registers;

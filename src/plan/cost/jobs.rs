@@ -68,7 +68,7 @@ pub fn jobs(pass: &Pass, mut visit: impl FnMut(Job)) {
             job.other += points * MODEL.fold_overhead;
         }
         if rank == 0 && pass.loads_twice() {
-            job.arithmetic += points * MODEL.twice[0];
+            job.arithmetic += points * MODEL.twice_arithmetic;
         }
         if convolves && !is_filter {
             visit(job);

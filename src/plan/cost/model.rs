@@ -90,8 +90,10 @@ pub struct Model {
     pub cramped_code: f64,
     /// The cache that a chirp takes beside the data between fused passes, as a share of that.
     pub long_table_room: f64,
-    /// What loading two bins for each point takes: instructions, a factor on the waits, and registers.
-    pub twice: [f64; 3],
+    /// What loading two bins for each point takes. The waits differ in a power of two and otherwise.
+    pub twice_arithmetic: f64,
+    pub twice_loads: [f64; 2],
+    pub twice_registers: f64,
 }
 
 pub const MODEL: Model = Model {
@@ -159,5 +161,7 @@ pub const MODEL: Model = Model {
     cramped_from: 1.05,
     cramped_code: 5.81,
     long_table_room: 0.934,
-    twice: [30.8, 2.71, 10.2],
+    twice_arithmetic: 30.8,
+    twice_loads: [2.0, 4.0],
+    twice_registers: 10.2,
 };
