@@ -1,7 +1,7 @@
 //! Short-lived threads. A pool would outlive the call, in a process that is not ours.
 
 use parking_lot::Mutex;
-use std::ops::Range;
+
 use std::thread;
 
 /// Runs both at once, or in turn if no thread can be started.
@@ -32,12 +32,13 @@ pub fn map<T: Sync, R: Send>(items: &[T], job: &(impl Fn(&T) -> R + Sync)) -> Ve
     results
 }
 
-/// Maps consecutive shares of `0..count`, on as many cores as get at least `least_share` each.
-pub fn map_shares<R: Send>(count: u64, least_share: u64, job: &(impl Fn(Range<u64>) -> R + Sync)) -> Vec<R> {
-    let shares = match count / least_share.max(1) {
-        0 | 1 => 1,
-        wanted => wanted.min(thread::available_parallelism().map_or(1, |cores| cores.get() as u64)),
-    };
-    let ranges: Vec<_> = (0..shares).map(|at| at * count / shares..(at + 1) * count / shares).collect();
-    map(&ranges, &|range| job(range.clone()))
+/// Maps consecutive shares of the items, on as many cores as get at least `least_share` each.
+pub fn map_shares<'a, T: Sync, R: Send>(
+    items: &'a [T],
+    least_share: usize,
+    job: &(impl Fn(&'a T) -> R + Sync),
+) -> Vec<R> {
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    let shares: Vec<_> = items.chunks(items.len().div_ceil(cores).max(least_share)).collect();
+    map(&shares, &|share| Vec::from_iter(share.iter().map(job))).into_iter().flatten().collect()
 }

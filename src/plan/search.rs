@@ -1,7 +1,7 @@
 //! Finds the cheapest recipes for a segment: a glance at every cut, and then a full look at the best ones.
 
 use super::budget::{Budget, least_cells};
-use super::cut::{Cut, Cutter};
+use super::cut::Cutter;
 use super::launch::{MOST_FUSED_PASSES, Setting, Tiling};
 use super::outline::outline;
 use super::pieces::Pieces;
@@ -10,10 +10,16 @@ use super::segment::{Overlap, Segment};
 use super::shape::{Effort, explore};
 use crate::threads;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 /// Smaller units would spend their time on the counters.
 const LEAST_UNIT_BYTES: u64 = 256 << 10;
+
+/// A cut that looks this much slower than the best gets no full look.
+const DOUBTFUL: f64 = 1.12;
+/// Where the first few cuts into a number of passes look this much slower, the others get no glance.
+const HOPELESS: f64 = 1.3;
+const PROBES: usize = 3;
 
 /// Something with its predicted seconds.
 pub type Priced<T> = (f64, T);
@@ -176,28 +182,37 @@ impl Search<'_> {
         found
     }
 
-    /// The cuts that look best: some for each number of passes.
-    fn shortlist<'a>(&self, segment: &'a Segment, cuts: Vec<Cut>) -> Vec<Pieces<'a>> {
+    /// The cuts that can run, each with its time at a glance.
+    fn glance_at<'p, 'a>(&self, cuts: &'p [Pieces<'a>]) -> Vec<Priced<&'p Pieces<'a>>> {
         let glance = Search { variety: 1, ..*self };
-        let mut by_passes = BTreeMap::<_, Vec<_>>::new();
-        let all: Vec<_> = cuts.into_iter().filter_map(|cut| Pieces::new(segment, cut)).collect();
-        let cheapest =
-            |pieces: &Pieces| glance.groupings(pieces, Effort::Glance).iter().map(|it| it.0).reduce(f64::min);
-        let price = |range: Range<u64>| range.map(|at| cheapest(&all[at as usize])).collect::<Vec<_>>();
-        for (seconds, pieces) in threads::map_shares(all.len() as u64, 4, &price).concat().into_iter().zip(all) {
-            let kind = (self.avoid_scratch && pieces.scratch > 0, pieces.cut.passes.len());
-            if let Some(seconds) = seconds {
-                by_passes.entry(kind).or_default().push((seconds, pieces));
+        let price = |pieces| {
+            let seconds = glance.groupings(pieces, Effort::Glance).iter().map(|it| it.0).reduce(f64::min)?;
+            Some((seconds, pieces))
+        };
+        threads::map_shares(cuts, 4, &price).into_iter().flatten().collect()
+    }
+
+    /// The cuts that look best, from the fewest passes on, until more of them do not pay.
+    fn shortlist<'p, 'a>(&self, cuts: &'p [Pieces<'a>]) -> Vec<&'p Pieces<'a>> {
+        // Tuning exists to doubt the model.
+        let (hopeless, doubtful) = if self.variety == 1 { (HOPELESS, DOUBTFUL) } else { (f64::MAX, f64::MAX) };
+        let (mut shortlist, mut best, mut counts) = (Vec::new(), f64::INFINITY, [4, 3, 1].into_iter());
+        for level in cuts.chunk_by(|a, b| a.cut.passes.len() == b.cut.passes.len()) {
+            let (probes, others) = level.split_at(level.len().min(PROBES));
+            let mut priced = self.glance_at(probes);
+            if !priced.is_empty() && priced.iter().all(|it| it.0 / best > hopeless) {
+                break;
             }
+            priced.extend(self.glance_at(others));
+            if priced.is_empty() {
+                continue;
+            }
+            keep_cheapest(&mut priced, counts.next().unwrap_or(0) * self.variety.min(2));
+            let Some(&(seconds, _)) = priced.first().filter(|it| it.0 / best < doubtful) else { break };
+            best = best.min(seconds);
+            shortlist.extend(priced);
         }
-        let needs_scratch = by_passes.keys().all(|&(scratch, _)| scratch);
-        let allowed = by_passes.into_iter().filter(|&((scratch, _), _)| needs_scratch || !scratch);
-        let mut shortlist = Vec::new();
-        for (more, (_, mut list)) in allowed.take(3).enumerate() {
-            keep_cheapest(&mut list, ([4, 3, 1][more]) * self.variety.min(2));
-            shortlist.extend(list.into_iter().map(|(_, pieces)| pieces));
-        }
-        shortlist
+        shortlist.into_iter().filter(|it| it.0 / best < doubtful).map(|(_, pieces)| pieces).collect()
     }
 
     /// Cheapest first.
@@ -208,7 +223,11 @@ impl Search<'_> {
         if self.avoid_scratch && segment.overlap == Overlap::SameBuffer {
             cuts.extend(cutter.carrying_cuts(segment));
         }
-        let shortlist = self.shortlist(segment, cuts);
+        let mut cuts: Vec<_> = cuts.into_iter().filter_map(|cut| Pieces::new(segment, cut)).collect();
+        cuts.sort_by_key(|pieces| pieces.cut.passes.len());
+        let (wanted, others): (Vec<_>, _) = cuts.into_iter().partition(|it| !self.avoid_scratch || it.scratch == 0);
+        let shortlist =
+            Some(self.shortlist(&wanted)).filter(|it| !it.is_empty()).unwrap_or_else(|| self.shortlist(&others));
         let mut found = threads::map(&shortlist, &|pieces| self.groupings(pieces, Effort::Full)).concat();
         keep_cheapest(&mut found, if self.variety == 1 { 1 } else { usize::MAX });
         found
