@@ -235,6 +235,12 @@ pub struct Pass {
     pub bins: Option<Bins>,
 }
 
+impl Access {
+    pub fn trigonometric(&self) -> Option<(Trigonometric, u64)> {
+        self.line.as_ref()?.trigonometric
+    }
+}
+
 impl Line {
     /// The part of the tile that is the whole line.
     fn part(&self) -> Option<usize> {
@@ -271,10 +277,14 @@ impl Pass {
         self.mirror_at(End::Input).is_some() && !self.load.staged
     }
 
-    /// The reals of a line, where the tile stores whole lines whose neighbouring points lie far apart.
-    pub fn shuffled_reals(&self) -> Option<u64> {
-        let line = self.store.line.as_ref().filter(|line| line.part().is_some() && line.stride == 1)?;
-        line.trigonometric.filter(|(kind, _)| kind.cosine() == Trigonometric::Dct3).map(|(_, len)| len)
+    /// Whether neighbouring points would store reals that are not neighbours, although the tile has those between.
+    pub fn scatters_reals(&self) -> bool {
+        match &self.store.line {
+            Some(line @ Line { trigonometric: Some((kind, _)), .. }) => {
+                kind.cosine() == Trigonometric::Dct3 && line.part().is_some() && line.stride == 1
+            }
+            _ => self.store.storage == Storage::RealPairs { gap: 1 },
+        }
     }
 
     /// The part of which only the lower half passes through one end, and that half's length.

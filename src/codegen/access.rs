@@ -140,9 +140,11 @@ impl<'a> Memory<'a> {
         of_reals.unwrap_or_else(|| self.context.body.when(is_stored, || self.elements().put(address, value)));
     }
 
-    /// Stores a finished real by its own index in a spot's row.
-    pub fn store_real(&self, spot: &Spot<'a>, at: Index<'a>, value: Real<'a>) {
-        self.by_reals(spot, |_, steps| steps.set(at, value));
+    /// Stores a finished value as the first or the second real at a spot, where no step moves it.
+    pub fn store_real(&self, spot: &Spot<'a>, half: &Index<'a>, value: Real<'a>) {
+        let in_line = self.by_reals(spot, |reals, steps| steps.set(reals[0].clone() + half.clone(), value));
+        let in_row = || self.elements().put_real(spot.row.clone() + half.clone(), value);
+        in_line.unwrap_or_else(|| self.context.body.when(spot.exists, in_row));
     }
 
     /// The spot that stands for a point, whether there is one, and whether it holds the point's conjugate.

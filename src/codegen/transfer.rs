@@ -6,6 +6,7 @@ use super::index::Index;
 use super::scalar::Real;
 use super::trigonometric::unshuffled;
 use super::workshop::Workshop;
+use crate::pass::Storage;
 use crate::problem::End;
 
 /// A tile's parts and, as `None`, its columns, by their stride in global memory.
@@ -32,31 +33,34 @@ impl Sweep {
     }
 }
 
-/// Stores lines of `len` shuffled reals, with a job for each real in the order of memory.
-fn store_reals<'a>(shop: &Workshop<'a>, len: u64) {
+/// Stores a tile with a job for each real, in the order of memory.
+fn store_reals<'a>(shop: &Workshop<'a>) {
     let (pass, memory, sweep) = (shop.pass, shop.memory(End::Output), Sweep::new(shop, End::Output));
-    let describe = |values| {
+    let per_point = if pass.store.storage == Storage::Real { 1 } else { 2 };
+    let lens = [vec![per_point], sweep.lens(pass.width * pass.sides(), |part| pass.parts[part].len)].concat();
+    let describe = |mut values: Vec<Index<'a>>| {
+        let half = values.remove(0);
         let (number, mut parts) = sweep.sort(values);
-        let (column, at) = (shop.columns.any(number.clone()), parts[0].clone());
-        let (place, half) = unshuffled(&at, len).div_rem(len / pass.parts[0].len);
-        parts[0] = place;
-        let cell = shop.natural_cell(number, &parts, Some(End::Output));
-        ((cell, memory.spot(&Point { parts, loops: column.loops }), at, half.is_zero()), column.exists)
+        let (column, mut source_half) = (shop.columns.any(number.clone()), half.clone());
+        let spot = memory.spot(&Point { parts: parts.clone(), loops: column.loops });
+        if let Some((_, len)) = pass.store.trigonometric() {
+            (parts[0], source_half) =
+                unshuffled(&(parts[0].clone() * per_point + half.clone()), len).div_rem(per_point);
+        }
+        ((shop.natural_cell(number, &parts, Some(End::Output)), source_half.is_zero(), spot, half), column.exists)
     };
     shop.spread(
-        &sweep.lens(pass.width, |_| len),
+        &lens,
         shop.transfers_at_once(8),
         describe,
         |(cell, ..), condition| memory.finished(shop.read(cell, condition)),
-        |(_, spot, at, is_first), value| {
-            memory.store_real(spot, at.clone(), Real::select(*is_first, value.re, value.im))
-        },
+        |(_, is_first, spot, half), value| memory.store_real(spot, half, Real::select(*is_first, value.re, value.im)),
     );
 }
 
 pub fn write<'a>(shop: &Workshop<'a>, end: End) {
-    if let Some(len) = shop.pass.shuffled_reals().filter(|_| end == End::Output) {
-        return store_reals(shop, len);
+    if end == End::Output && shop.pass.scatters_reals() && shop.pass.lanes == 1 {
+        return store_reals(shop);
     }
     let (pass, memory, sweep) = (shop.pass, shop.memory(end), Sweep::new(shop, end));
     let halved = pass.halved_part(end);

@@ -96,7 +96,8 @@ impl Budget {
 
     /// The registers that a pass cannot do without, and those that it could use.
     pub fn register_needs(&self, pass: &Pass, is_fused: bool) -> [u32; 2] {
-        let data = (pass.largest_radix() * self.precision.complex_bytes() / 4) as u32;
+        let in_flight = if pass.loads_twice() { pass.stages[0].radix * 3 / 2 } else { 0 };
+        let data = (pass.largest_radix().max(in_flight) * self.precision.complex_bytes() / 4) as u32;
         let other = 22 + 8 * u32::from(is_fused) + 12 * u32::from(pass.convolves());
         [(data + other).max(32), (data * 5 / 4 + other + 6).max(40)]
     }

@@ -6,7 +6,7 @@ use crate::problem::Precision;
 
 /// The largest prime that is a butterfly of its own. Registers set the limit.
 pub fn largest_prime(precision: Precision) -> u64 {
-    if precision == Precision::Single { 61 } else { 53 }
+    if precision == Precision::Single { 61 } else { 43 }
 }
 
 pub fn largest_radix(precision: Precision) -> u64 {

@@ -53,7 +53,7 @@ fn must_stage(pass: &Pass, end: End, budget: &Budget) -> bool {
     let needs_barrier = end == End::Output && pass.moving_stages().count() == 1 && pass.stages.len() > 1;
     let loads_bins = end == End::Input && pass.load.storage == Storage::Interleaved && budget.may_load_twice;
     let can_mirror = loads_bins && pass.stages.len() > 1 && !pass.convolves();
-    let is_scattered = end == End::Output && pass.shuffled_reals().is_some() && !budget.is_cpu();
+    let is_scattered = end == End::Output && pass.scatters_reals() && !budget.is_cpu();
     let needs_phase = pass.mirror_at(end).is_some_and(|mirror| !can_mirror || mirror.axes.len() > 1);
     needs_barrier || needs_phase || is_scattered || pass.parts[0].method == Method::Rader
 }

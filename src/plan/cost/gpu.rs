@@ -4,7 +4,7 @@
 use super::jobs::jobs;
 use super::model::MODEL;
 use super::{TileCost, Workload};
-use crate::pass::{LINE_BYTES, Pass};
+use crate::pass::{LINE_BYTES, Pass, Storage};
 use crate::plan::budget::{Budget, least_cells};
 use crate::plan::traffic::{Traffic, WARP};
 use crate::problem::{End, Precision};
@@ -45,6 +45,17 @@ pub fn tile_cost(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budg
         staging * MODEL.load_latency * points.div_ceil(u64::from(threads) * pass.largest_radix().max(8)) as f64;
     for (end, weight) in traffic.iter().zip(MODEL.line_access) {
         cost.local += weight * end.bytes / end.request * (end.request + LINE - end.alignment) / LINE;
+    }
+    for end in [End::Input, End::Output] {
+        let access = pass.access(end);
+        let in_pairs = matches!(access.storage, Storage::RealPairs { .. }).then_some(0);
+        let Some(kind) = access.trigonometric().map(|_| 1 + end as usize).or(in_pairs) else { continue };
+        cost.issue += (points / WARP) as f64 * MODEL.reals_issue[kind];
+        cost.local += (points / WARP) as f64 * MODEL.reals_local[kind];
+        if end == End::Input {
+            cost.load_waits *= MODEL.reals_loads[kind];
+            cost.wanted_registers += MODEL.reals_registers[kind];
+        }
     }
     if !points.is_power_of_two() {
         (cost.issue, cost.local) = (cost.issue * MODEL.uneven_issue, cost.local * MODEL.uneven_local);

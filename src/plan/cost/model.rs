@@ -94,6 +94,11 @@ pub struct Model {
     pub twice_arithmetic: f64,
     pub twice_loads: [f64; 2],
     pub twice_registers: f64,
+    /// What points take that go by single reals: plain pairs, and the loads and the stores of a cosine transform.
+    pub reals_issue: [f64; 3],
+    pub reals_local: [f64; 3],
+    pub reals_loads: [f64; 2],
+    pub reals_registers: [f64; 2],
 }
 
 pub const MODEL: Model = Model {
@@ -164,4 +169,8 @@ pub const MODEL: Model = Model {
     twice_arithmetic: 22.0,
     twice_loads: [0.939, 3.22],
     twice_registers: 10.3,
+    reals_issue: [1.0, 2.0, 2.0],
+    reals_local: [2.0, 4.0, 3.0],
+    reals_loads: [1.5, 2.0],
+    reals_registers: [5.0, 15.0],
 };
