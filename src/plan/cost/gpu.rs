@@ -174,7 +174,8 @@ pub fn seconds(work: &Workload, budget: &Budget) -> f64 {
         let idle = (tile.cluster - 1) as f64 / resident as f64 * MODEL.cluster_idle;
         serial += share(units * resident) * latency * (1.0 + idle);
         cached += *count as f64 / units as f64 * cache_bytes * MODEL.cache_byte;
-        memory += *count as f64 / units as f64 * memory_bytes * MODEL.memory_byte;
+        let bursts = 1.0 + tile.wanted_registers * MODEL.bursts;
+        memory += *count as f64 / units as f64 * memory_bytes * MODEL.memory_byte * bursts;
         starting += MODEL.launch[usize::from(at > 0)]
             + tile.code * MODEL.code_fetch * (1.0 + cramped * MODEL.cramped_code)
             + latency * MODEL.drain
