@@ -152,7 +152,7 @@ pub const MODEL: Model = Model {
     own_cache_byte: 0.0043,
     own_memory_byte: 0.00144,
     cache_byte: 0.0499,
-    memory_byte: 0.0644,
+    memory_byte: 0.0634,
     rounding: [1.12, 0.671],
     interference: 1.94,
     drain: 0.377,
@@ -175,5 +175,5 @@ pub const MODEL: Model = Model {
     reals_local: [3.29, 2.8, 0.593],
     reals_loads: [1.29, 0.821],
     reals_registers: [18.1, 3.51],
-    bursts: 0.000329,
+    bursts: 0.0005,
 };
