@@ -112,7 +112,10 @@ impl<'a, 's> Vectors<'a, 's> {
         let (shop, body, memory) = (self.shop, self.shop.context.body, self.shop.memory(End::Output));
         let values = cells.iter().map(|cell| memory.finished(shop.read(cell, ALWAYS)));
         let planes = values.flat_map(|value| [value.re, value.im]).map(|plane| body.pure("lanes", plane.to_string()));
-        for ((address, exists), vector) in addresses.iter().zip(self.zip(planes.collect())) {
+        let vectors = self.zip(planes.collect());
+        // Otherwise each store's branch would transpose anew.
+        body.provide(vectors.iter().copied());
+        for ((address, exists), vector) in addresses.iter().zip(vectors) {
             body.when(*exists, || body.line(format!("{} = {vector};", memory.elements().vector_at(address))));
         }
     }
