@@ -104,7 +104,11 @@ impl Splitter<'_> {
             let course = if is_padded(&0) { Course::Padded } else { Course::Once };
             let takes_pairs = fourier.takes_pairs() && course == Course::Once;
             let rows_first = end == End::Output && self.problem.bytes(End::Input) <= ROWS_FIRST_BYTES;
-            let can_share = takes_pairs || course == Course::Once && (2..=self.most_shared).contains(&fourier.lens[0]);
+            let is_short = |axis: &usize| (2..=self.most_shared).contains(&fourier.lens[*axis]);
+            // In place, only carrying reorders a long axis without scratch, and a folded segment cannot carry.
+            let could_carry = self.route == Route::AvoidScratch && self.problem.in_place && end == End::Output;
+            let keeps_apart = could_carry && self.output.reusable && !plain.iter().all(is_short);
+            let can_share = takes_pairs || course == Course::Once && is_short(&0) && !keeps_apart;
             let axes = plain.extract_if(.., |axis| *axis == 0 || can_share && !rows_first);
             let axes = padded.extract_if(.., |axis| *axis == 0).chain(axes).collect();
             let spectrum = if takes_pairs { Spectrum::Mirrored(end) } else { Spectrum::Folded(end) };

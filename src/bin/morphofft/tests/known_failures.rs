@@ -3,7 +3,7 @@
 use super::{assert_right, session, trial};
 use crate::session::PretendLimits;
 use crate::verify::{Trial, harness};
-use morphofft::{Error, Options};
+use morphofft::{Error, Limits, Options, Plan};
 
 /// A case with these input and output strides for each axis, and then for the batch.
 fn strided(case: &str, strides: &[(u64, u64)]) -> Trial {
@@ -64,6 +64,24 @@ fn batch_innermost() {
 #[test]
 fn odd_rows() {
     assert_right(["r2c:f32:256x243", "c2r:f32:256x243", "c2r:f32:15x3:3:inplace"].map(trial), None);
+}
+
+#[test]
+fn odd_rows_share_a_segment_with_the_other_axes() {
+    let trials = ["r2c:f32:15x256:2:inplace", "c2r:f32:3x1024:in=2x5+900", "c2r:f32:2x6:3:inplace"].map(trial);
+    for Trial { problem, .. } in &trials {
+        let recipe = serde_json::to_value(Plan::new(problem, &Limits::SMALL_GPU, false).unwrap().recipe()).unwrap();
+        assert_eq!(recipe["segments"].as_array().unwrap().len(), 1, "{problem:?}");
+    }
+    assert_right(trials, Some(PretendLimits::SmallGpu));
+}
+
+#[test]
+fn odd_rows_do_not_keep_long_columns_from_avoiding_scratch() {
+    let problem = trial("r2c:f32:15x65536:4:inplace").problem;
+    for limits in [Limits::SMALL_GPU, Limits::LARGE_GPU] {
+        assert_eq!(Plan::new(&problem, &limits, true).unwrap().scratch_bytes(), 0);
+    }
 }
 
 #[test]
