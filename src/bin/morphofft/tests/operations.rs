@@ -32,6 +32,13 @@ fn every_cosine_and_sine_transform_of_an_even_and_an_odd_length() {
     assert_right(TRIGONOMETRIC.map(|(kind, _)| trial(&format!("r2r:f32:12x5:2:{kind}"))), None);
 }
 
+/// A GPU stores neighbouring reals together, whichever points they come from.
+#[test]
+fn reals_that_are_stored_in_the_order_of_memory() {
+    let cases = ["r2r:f32:60:3:dst3:out=7+50", "r2r:f32:45:3:dct3:inplace", "c2r:f32:60:3:store"];
+    assert_right(cases.map(trial), Some(PretendLimits::SmallGpu));
+}
+
 #[test]
 fn windows_of_half_spectra_and_many_axes() {
     let cases = ["r2c:f32:30x8:2:in=3+20x5:out=2+9x1+6", "c2r:f32:16:3:in=1+5:out=3+8:inplace", "c2c:f32:3x4x2x5:2x3"];

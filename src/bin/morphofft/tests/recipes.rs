@@ -1,6 +1,7 @@
 //! Recipes that the search seldom makes or never does, but that a tuning file can hold.
 
 use super::{session, trial};
+use crate::session::PretendLimits;
 use crate::verify::harness;
 use morphofft::{Error, Limits, Options, Plan, Recipe, Route};
 use serde_json::{Value, json};
@@ -51,6 +52,17 @@ fn a_first_stage_can_join_the_bins_of_real_data() {
         .for_each(|case| assert_right(case, &alone));
     let passes = [pass(12, &[4, 3], 4, false), pass(10, &[10], 4, false)];
     assert_right("c2r:f32:240:3", &recipe(u64::MAX, &[launch(&passes)]));
+    let mut launches = passes.map(|it| launch(&[it]));
+    launches[0]["passes"][0]["shape"]["cluster"] = 2.into();
+    assert_right_within(PretendLimits::Clusters.limits(), "c2r:f32:240:3:inplace:half", &recipe(u64::MAX, &launches));
+}
+
+/// A tile holds only the lower half of such a line at one end, unless Rader's algorithm (11 x 6) needs the zeros.
+#[test]
+fn half_of_an_odd_line_passes_through_local_memory() {
+    for (case, len, radices) in [("c2r:f32:15:5", 15, [5, 3]), ("c2r:f32:67:5", 67, [11, 6])] {
+        assert_right(case, &recipe(u64::MAX, &[launch(&[pass(len, &radices, 2, true)])]));
+    }
 }
 
 fn assert_refused(case: &str, recipe: &Recipe) {
