@@ -7,7 +7,7 @@ use super::pieces::Pieces;
 use super::recipe::{LaunchRecipe, PassRecipe};
 use super::shape::shaped;
 use super::traffic::Chain;
-use crate::pass::{Buffer, Fusion, Launch, Pass, Reuse};
+use crate::pass::{Buffer, Fusion, LINE_BYTES, Launch, Pass, Reuse};
 use crate::problem::End;
 use num_integer::Integer;
 
@@ -129,6 +129,29 @@ impl Setting<'_> {
             && chunk.is_none_or(|chunk| self.budget.can_fuse() && (1..=self.outline.count).contains(&chunk))
     }
 
+    /// When the data that a pass loads, and the data that it stores, is next needed.
+    fn reuse(&self, pass: &Pass, loads: &Chain, at: usize) -> [Reuse; 2] {
+        let (last, is_only_pass) = (self.outline.passes.len() - 1, self.pieces.last_pass() == 0);
+        let streams = cost::streams(self.footprint(), self.budget);
+        let outer = if streams { Reuse::Never } else { Reuse::Unknown };
+        // A line that several instructions share has to stay in the cache until the last of them.
+        let is_overwritten = self.budget.in_place && loads.traffic(pass).alignment < LINE_BYTES as f64;
+        let is_shared =
+            last == 0 && pass.loads_twice() || is_only_pass && (is_overwritten || pass.mirror_at(End::Input).is_some());
+        let is_consumed = at == last && self.outline.ends_segment && self.pieces.scratch > 0;
+        let load = match at {
+            0 if is_shared => Reuse::Unknown,
+            0 => outer,
+            _ if is_consumed && loads.takes_whole_lines(pass) => Reuse::Consumed,
+            // Mirror images share their lines with other tiles, so these can only be let go early.
+            _ if is_consumed && streams && pass.sides() == 2 && loads.traffic(pass).run >= LINE_BYTES as f64 => {
+                Reuse::Never
+            }
+            _ => Reuse::Handoff,
+        };
+        [load, if at == last { outer } else { Reuse::Handoff }]
+    }
+
     /// Gives nothing if the recipe does not fit the outline or the device.
     pub fn build(&self, recipe: &LaunchRecipe) -> Option<Built> {
         let (budget, threads, resident) = (self.budget, recipe.threads, recipe.resident);
@@ -148,23 +171,15 @@ impl Setting<'_> {
 
         let (count, last) = (self.outline.count, passes.len() - 1);
         let turns = fusion.and_then(|fusion| Some(fusion.ring? * chunk?));
-        let outer_reuse = if cost::streams(self.footprint(), budget) { Reuse::Never } else { Reuse::Unknown };
         for (at, pass) in passes.iter_mut().enumerate() {
+            [pass.load.reuse, pass.store.reuse] = self.reuse(pass, &chains[at][0], at);
             for (access, is_outer) in [(&mut pass.load, at == 0), (&mut pass.store, at == last)] {
-                access.reuse = if is_outer { outer_reuse } else { Reuse::Handoff };
                 if let Some(term) = access.address.0.last_mut().filter(|_| turns.is_some() && !is_outer) {
                     term.modulus = turns;
                 }
             }
-            if pass.loads_twice() && fusion.is_none() {
-                pass.load.reuse = Reuse::Unknown;
-            }
             if at == 0 && prefetches {
                 pass.lookahead = u64::from(budget.limits.compute_units).div_ceil(2);
-            }
-            let is_consumed = at > 0 && at == last && self.outline.ends_segment && self.pieces.scratch > 0;
-            if is_consumed && chains[at][0].takes_whole_lines(pass) {
-                pass.load.reuse = Reuse::Consumed;
             }
             if fusion.is_none() {
                 // The least unit that whole tiles fill keeps the count out of the source.
