@@ -54,6 +54,17 @@ fn tables_stay_small_up_to_2_to_the_30_points() {
     }
 }
 
+#[test]
+fn a_last_tile_with_unused_lanes_transposes_no_more_often() {
+    let shuffles = |batch| {
+        let problem = Problem::dense(Precision::Single, Layout::Interleaved, Layout::Interleaved, &[96], batch);
+        let plan = Plan::choose(&problem, &DEVICES[3], Route::Direct).unwrap();
+        codegen::kernel(&problem, &plan.launches()[0], Dialect::OpenCl).source.matches(".s0, ").count()
+    };
+    assert!(shuffles(1024) > 0);
+    assert_eq!(shuffles(1023), shuffles(1024));
+}
+
 fn extreme(rng: &mut Rng) -> Problem {
     let (most_rank, bits) = (rng.choice([1, 3, 8, 64]).unwrap(), rng.u32(20..=50));
     let rank = rng.u32(1..=most_rank);
