@@ -3,6 +3,8 @@
 here=$sources/concurrency
 common=("$here/sample.c" "$sources/support/harness.c" "${installed[@]}" -I"$prefix/include/morphofft/cufft")
 export LD_LIBRARY_PATH=$prefix/lib/morphofft/cufft${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+# Freed blocks that glibc keeps for a thread would count as a leak.
+if [[ $test == *leaks ]]; then export GLIBC_TUNABLES=glibc.malloc.tcache_count=0; fi
 
 build_on_front_ends() {
     build "$here/$1.c" "$here/front_ends.c" "${common[@]}" -L"$prefix/lib/morphofft/cufft" -lmorphofft -lcufft
