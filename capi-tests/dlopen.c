@@ -1,8 +1,7 @@
 /* Loads the library by each of its file names, as plug-in loaders and language bindings do. */
-#include "support/harness.h"
+#include "support/impulse.h"
 
 #include <dlfcn.h>
-#include <math.h>
 
 enum { LENGTH = 8 };
 
@@ -20,20 +19,13 @@ static void transform_through(const char *file, const char *prefix, int flags) {
     if (!library) FAIL("%s", dlerror());
     symbol(library, "morphofft", "GetLastError");
     clfftPlanHandle plan;
-    float impulse[LENGTH][2] = {[1] = {1, 0}};
-    cl_mem data = new_buffer(context, sizeof impulse, impulse);
+    cl_mem data = new_impulse(LENGTH);
     OK(CALL(Setup)(NULL));
     OK(CALL(CreateDefaultPlan)(&plan, context, CLFFT_1D, SIZES(LENGTH)));
     OK(CALL(EnqueueTransform)(plan, CLFFT_FORWARD, 1, &queue, 0, NULL, NULL, &data, NULL, NULL));
     OK(CALL(Teardown)());
     OK(dlclose(library));
-    OK(clFinish(queue));
-    float(*bins)[2] = read_buffer(data, sizeof impulse);
-    for (int k = 0; k < LENGTH; k++) {
-        double angle = -2 * M_PI * k / LENGTH;
-        REQUIRE(hypot(bins[k][0] - cos(angle), bins[k][1] - sin(angle)) < 1e-6);
-    }
-    free(bins);
+    require_impulse_spectrum(data, LENGTH);
     printf("ok %s\n", file);
 }
 

@@ -1,7 +1,6 @@
 /* Loads each DLL by its name, as plug-in loaders and language bindings do. Its argument is the folder of the DLLs. */
-#include "../support/harness.h"
+#include "../support/impulse.h"
 
-#include <math.h>
 #include <morphofft.h>
 #include <windows.h>
 
@@ -29,20 +28,13 @@ static void *symbol(HMODULE library, const char *prefix, const char *name) {
 static void transform_through(const char *name, const char *prefix) {
     HMODULE library = load(name);
     clfftPlanHandle plan;
-    float impulse[LENGTH][2] = {[1] = {1, 0}};
-    cl_mem data = new_buffer(context, sizeof impulse, impulse);
+    cl_mem data = new_impulse(LENGTH);
     OK(CALL(Setup)(NULL));
     OK(CALL(CreateDefaultPlan)(&plan, context, CLFFT_1D, SIZES(LENGTH)));
     OK(CALL(EnqueueTransform)(plan, CLFFT_FORWARD, 1, &queue, 0, NULL, NULL, &data, NULL, NULL));
     OK(CALL(Teardown)());
     REQUIRE(FreeLibrary(library));
-    OK(clFinish(queue));
-    float (*bins)[2] = read_buffer(data, sizeof impulse);
-    for (int k = 0; k < LENGTH; k++) {
-        double angle = -2 * M_PI * k / LENGTH;
-        REQUIRE(hypot(bins[k][0] - cos(angle), bins[k][1] - sin(angle)) < 1e-6);
-    }
-    free(bins);
+    require_impulse_spectrum(data, LENGTH);
     printf("ok %s\n", name);
 }
 

@@ -12,7 +12,7 @@ use super::tile::{Action, COLUMN, SHARED};
 use super::twiddles;
 use super::workshop::Workshop;
 use crate::math::is_prime;
-use crate::pass::{Bins, Coordinate, Method, Order, Storage};
+use crate::pass::{Bins, Coordinate, Method, Order, Storage, count};
 use crate::problem::End;
 
 pub struct Butterflies<'a> {
@@ -210,7 +210,7 @@ impl<'a> Butterflies<'a> {
         let [(fast, low), (slow, high)] =
             if columns_first { [(earlier, row), (&own, at)] } else { [(&own, at), (earlier, row)] };
         let natural = Bin::at(spectrum, point, low.zero());
-        let place = low + high * fast.iter().map(|&(len, _)| len).product::<u64>();
+        let place = low + high * count(fast);
         Bin { place, order: [&fast[..], slow].concat(), ..natural }
     }
 

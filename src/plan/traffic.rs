@@ -93,7 +93,7 @@ impl Chain {
         // A point of an even cosine or sine transform stands for two reals that are not neighbours.
         let takes_two = access.storage == Storage::Real
             && access.fold.is_none()
-            && access.line.as_ref().is_some_and(|it| it.trigonometric.is_some_and(|(_, len)| len % 2 == 0));
+            && access.trigonometric().is_some_and(|(_, len)| len % 2 == 0);
         let used = if takes_two { 2.0 * used } else { used };
         let element_bytes = reals * access.format.real_bytes(precision);
         let span_bytes = span * element_bytes as f64;
