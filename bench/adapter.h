@@ -33,7 +33,7 @@ struct peer_plan;
 void peer_version(cl_uint version[3]);
 /* Returns NULL if the peer refuses the job. The job outlives the plan. */
 struct peer_plan *peer_create(const struct job *job, cl_command_queue queue);
-/* In place, both buffers are the same. */
+/* A plan gets the same buffers in every run. In place, the two are one. */
 bool peer_enqueue(struct peer_plan *plan, cl_command_queue queue, cl_mem input, cl_mem output);
 size_t peer_scratch_bytes(const struct peer_plan *plan);
 void peer_destroy(struct peer_plan *plan);

@@ -14,6 +14,7 @@
 struct peer_plan {
     const struct job *job;
     void *fftw;
+    void *input, *output; /* known from the first run on */
 };
 
 void peer_version(cl_uint version[3]) { sscanf(fftw_version, "fftw-%u.%u.%u", version, version + 1, version + 2); }
@@ -61,37 +62,44 @@ struct peer_plan *peer_create(const struct job *job, cl_command_queue queue) {
         free(plan);
         return NULL;
     }
-    *plan = (struct peer_plan){job, fftw};
+    *plan = (struct peer_plan){.job = job, .fftw = fftw};
     return plan;
 }
 
-/* OpenCL replaces each buffer's handle with its address. */
-struct run {
-    struct peer_plan plan;
-    void *input, *output;
+/* OpenCL replaces the buffer's handle with its address. */
+struct question {
+    void *buffer, **answer;
 };
 
+static void CL_CALLBACK reply(void *arguments) {
+    const struct question *question = arguments;
+    *question->answer = question->buffer;
+}
+
+/* One buffer at a time, since PoCL mixes up a native kernel's buffers unless they are listed oldest first. */
+static bool locate(cl_command_queue queue, cl_mem buffer, void **address) {
+    struct question question = {buffer, address};
+    const void *place = &question.buffer;
+    cl_int status = clEnqueueNativeKernel(queue, reply, &question, sizeof question, 1, &buffer, &place, 0, NULL, NULL);
+    return status == CL_SUCCESS && clFinish(queue) == CL_SUCCESS;
+}
+
 static void CL_CALLBACK execute(void *arguments) {
-    const struct run *run = arguments;
-    const struct job *job = run->plan.job;
-    void *output = job->in_place ? run->input : run->output;
+    const struct peer_plan *plan = arguments;
+    const struct job *job = plan->job;
     if (job->trigonometric)
-        FFTW(job, execute_r2r, run->plan.fftw, run->input, output);
+        FFTW(job, execute_r2r, plan->fftw, plan->input, plan->output);
     else if (job->input.real)
-        FFTW(job, execute_dft_r2c, run->plan.fftw, run->input, output);
+        FFTW(job, execute_dft_r2c, plan->fftw, plan->input, plan->output);
     else if (job->output.real)
-        FFTW(job, execute_dft_c2r, run->plan.fftw, run->input, output);
+        FFTW(job, execute_dft_c2r, plan->fftw, plan->input, plan->output);
     else
-        FFTW(job, execute_dft, run->plan.fftw, run->input, output);
+        FFTW(job, execute_dft, plan->fftw, plan->input, plan->output);
 }
 
 bool peer_enqueue(struct peer_plan *plan, cl_command_queue queue, cl_mem input, cl_mem output) {
-    struct run run = {*plan, input, output};
-    const cl_mem buffers[] = {input, output};
-    const void *places[] = {&run.input, &run.output};
-    /* PoCL crashes on a buffer that is listed twice. */
-    cl_uint count = plan->job->in_place ? 1 : 2;
-    return clEnqueueNativeKernel(queue, execute, &run, sizeof run, count, buffers, places, 0, NULL, NULL) == CL_SUCCESS;
+    if (!plan->output && !(locate(queue, input, &plan->input) && locate(queue, output, &plan->output))) return false;
+    return clEnqueueNativeKernel(queue, execute, plan, sizeof *plan, 0, NULL, NULL, 0, NULL, NULL) == CL_SUCCESS;
 }
 
 /* FFTW does not tell. */

@@ -1,6 +1,8 @@
 //! The `morphofft` commands, run as a user runs them.
 
+use std::path::PathBuf;
 use std::process::{Command, Output};
+use tempfile::TempDir;
 
 fn run_with(variables: &[(&str, &str)], arguments: &str) -> Output {
     let cache = tempfile::tempdir().unwrap();
@@ -23,6 +25,17 @@ fn succeeds(arguments: &str, phrases: &[&str]) -> String {
 
 fn fails(arguments: &str, phrases: &[&str]) -> String {
     assert_outcome(run_with(&[], arguments), false, phrases)
+}
+
+/// Builds a peer's library from `bench/adapter.c` and this source. It lasts as long as the folder.
+fn adapter(peer_source: &str, libraries: &str) -> (TempDir, PathBuf) {
+    let folder = tempfile::tempdir().unwrap();
+    let [source, peer] = ["peer.c", "libpeer.so"].map(|name| folder.path().join(name));
+    std::fs::write(&source, format!("#include \"adapter.c\"\n{peer_source}")).unwrap();
+    let options = ["-shared", "-fPIC", "-Ibench", "-Iinclude", "-DCL_TARGET_OPENCL_VERSION=120", "-o"];
+    let status = Command::new("cc").args(options).args([&peer, &source]).args(libraries.split_whitespace()).status();
+    assert!(status.unwrap().success());
+    (folder, peer)
 }
 
 /// Files that cannot be loaded hide the system's OpenCL loader.
@@ -171,6 +184,14 @@ fn bench_composes_a_peers_convolution_and_times_a_cosine_transform_alone() {
 }
 
 #[test]
+fn fftws_adapter_is_right_whichever_of_its_buffers_is_older() {
+    let (_folder, peer) = adapter("#include \"fftw.c\"", "-lfftw3_threads -lfftw3f_threads -lfftw3 -lfftw3f -lOpenCL");
+    let command = format!("bench r2r:f32:16:64:product c2c:f32:16:64:inplace --against {}", peer.display());
+    let (table, lines) = with_json(&command, true, &[]);
+    assert_eq!([1, 2].map(|row| lines[row]["peers"][0]["outcome"].as_str()), [Some("right"); 2], "{table}");
+}
+
+#[test]
 fn corners_are_timed_through_every_interface_that_takes_them_and_ranked() {
     let command = "bench --corners c2c:f32:4:16:planar c2r:f32:4:16:batch-innermost:load r2r:f32:4:16:dct2:half";
     let (table, lines) = with_json(&format!("{command} --worst 1 --against libclFFT.so.2"), true, &["| Most copies"]);
@@ -185,7 +206,7 @@ fn corners_are_timed_through_every_interface_that_takes_them_and_ranked() {
 
 #[test]
 fn a_peer_that_crashes_costs_only_its_own_cell() {
-    const PEER: &str = "#include \"adapter.c\"
+    const PEER: &str = "
         void peer_version(cl_uint version[3]) {}
         struct peer_plan *peer_create(const struct job *job, cl_command_queue queue) {
             if (job->batch == 3) _Exit(7);
@@ -194,11 +215,7 @@ fn a_peer_that_crashes_costs_only_its_own_cell() {
         bool peer_enqueue(struct peer_plan *plan, cl_command_queue queue, cl_mem from, cl_mem to) { return true; }
         size_t peer_scratch_bytes(const struct peer_plan *plan) { return 0; }
         void peer_destroy(struct peer_plan *plan) {}";
-    let folder = tempfile::tempdir().unwrap();
-    let [source, peer] = ["peer.c", "libpeer.so"].map(|name| folder.path().join(name));
-    std::fs::write(&source, PEER).unwrap();
-    let options = ["-shared", "-fPIC", "-Ibench", "-Iinclude", "-DCL_TARGET_OPENCL_VERSION=120", "-o"];
-    assert!(Command::new("cc").args(options).args([&peer, &source]).status().unwrap().success());
+    let (_folder, peer) = adapter(PEER, "");
     for mode in ["", " --precompile"] {
         let command = format!("bench c2c:f32:2:3 c2c:f32:2:2 --against {}{mode}", peer.display());
         let (_, lines) = with_json(&command, true, &["FAILED", "WRONG"]);
