@@ -24,11 +24,10 @@ HELPER ushort morpho_to_half(float value) {
 
 HELPER float morpho_from_bfloat16(ushort bits) { return as_float((uint)bits << 16); }
 
-HELPER ushort morpho_to_bfloat16(float value) {
-    uint bits = as_uint(value);
-    // Rounding could carry a NaN over into zero.
-    return value != value ? 0x7fff : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
-}
+// For scalars and vectors. Rounding could carry a NaN over into zero.
+#define TO_BFLOAT16(value, bits) (value != value ? 0x7fffu : (bits + 0x7fff + (bits >> 16 & 1)) >> 16)
+
+HELPER ushort morpho_to_bfloat16(float value) { return TO_BFLOAT16(value, as_uint(value)); }
 
 #define DEFINE_PAIRS(format)                                                                                       \
     HELPER real2 morpho_from_##format##_pair(ushort2 bits) {                                                       \

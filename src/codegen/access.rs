@@ -41,15 +41,19 @@ impl<'a> Memory<'a> {
         Elements { context: self.context, access: self.access }
     }
 
-    /// Whether each point is simply a pair of reals at its address.
-    pub fn is_plain(&self) -> bool {
-        let Access { storage, format, bounds, line, fold, pointwise_bins, .. } = self.access;
+    /// Whether each point is simply the complex element at its address.
+    pub fn is_direct(&self) -> bool {
+        let Access { storage, bounds, line, fold, pointwise_bins, .. } = self.access;
         let is_whole = bounds.is_empty() && line.as_ref().is_none_or(|line| line.window.is_none()) && fold.is_none();
-        *storage == Storage::Interleaved
-            && format.is_native()
+        matches!(storage, Storage::Interleaved | Storage::Planar)
             && is_whole
             && pointwise_bins.is_none()
             && !self.elements().calls_back()
+    }
+
+    /// Whether that element is also a pair of the kernel's own reals.
+    pub fn is_plain(&self) -> bool {
+        self.is_direct() && self.access.storage == Storage::Interleaved && self.access.format.is_native()
     }
 
     /// Whether a point has an address. Beyond a chirp's window lies padding, which has none.

@@ -30,7 +30,7 @@ fn prelude(Context { problem, launch, .. }: &Context, dialect: Dialect) -> Strin
          #define PTX_TYPE \"{ptx_type}\"\n#define PTX_REGISTER \"{ptx_register}\"\n{HINTS}\n"
     );
     if let lanes @ 2.. = launch.passes[0].lanes {
-        _ = writeln!(source, "#define lanes {real}{lanes}\n{LANES}");
+        _ = writeln!(source, "#define lanes {real}{lanes}\n#define REALS(count) {real}##count\n{LANES}");
     }
     if let cluster @ 2.. = launch.passes[0].cluster {
         _ = writeln!(source, "#define CLUSTER {cluster}\n{CLUSTERS}");

@@ -1,6 +1,6 @@
 //! Reads and writes the element at an address of global memory: planes, formats, callbacks and cache hints.
 
-use super::body::Condition;
+use super::body::{Condition, Var};
 use super::callbacks;
 use super::context::{Context, Parameter};
 use super::index::{Index, UNBOUNDED};
@@ -60,12 +60,19 @@ impl<'a> Elements<'a> {
         self.context.element(kind, self.buffer(plane), at)
     }
 
+    fn format_name(&self) -> &'static str {
+        match self.access.format {
+            Format::Native => "real",
+            Format::Half => "half",
+            Format::BFloat16 => "bfloat16",
+        }
+    }
+
     /// A value that goes `way`, from or to the stored format. `suffix` marks a pair.
     fn converted(&self, way: &str, suffix: &str, value: impl Display) -> String {
         match self.access.format {
             Format::Native => value.to_string(),
-            Format::Half => format!("morpho_{way}_half{suffix}({value})"),
-            Format::BFloat16 => format!("morpho_{way}_bfloat16{suffix}({value})"),
+            _ => format!("morpho_{way}_{}{suffix}({value})", self.format_name()),
         }
     }
 
@@ -147,8 +154,34 @@ impl<'a> Elements<'a> {
         self.context.body.line(format!("{function}(&{});", self.pair_at(&self.position(address))));
     }
 
-    /// The reals from an address of plain memory on.
-    pub fn vector_at(&self, address: &Index<'a>) -> String {
-        format!("*(GLOBAL morpho_unaligned *)&{}", self.pair_at(&self.position(address.clone())))
+    /// The element at an address, in each plane.
+    pub fn in_planes(&self, address: &Index<'a>) -> Vec<String> {
+        let at = self.position(address.clone());
+        match self.access.storage {
+            Storage::Planar => vec![self.real_at(0, &at), self.real_at(1, &at)],
+            _ => vec![self.pair_at(&at)],
+        }
+    }
+
+    /// Loads `lanes / 2` neighbouring points as one vector, in which real and imaginary parts alternate.
+    pub fn fetch_vector(&self, address: &Index<'a>, lanes: u64, condition: Condition) -> Var {
+        let (body, format, starts) = (self.context.body, self.format_name(), self.in_planes(address));
+        let count = lanes / starts.len() as u64;
+        let loads: Vec<_> =
+            starts.iter().map(|start| format!("morpho_load_{format}_vector({count}, {start})")).collect();
+        let vector = body.guarded("lanes", condition, format!("(lanes)({})", loads.join(", ")));
+        if starts.len() == 1 {
+            return vector;
+        }
+        let order: String = (0..count).map(|at| format!("{at:x}{:x}", at + count)).collect();
+        body.pure("lanes", format!("{vector}.s{order}"))
+    }
+
+    pub fn put_vector(&self, address: &Index<'a>, lanes: u64, vector: Var) {
+        let (format, starts) = (self.format_name(), self.in_planes(address));
+        let (count, shares) = if starts.len() == 1 { (lanes, &[""][..]) } else { (lanes / 2, &[".even", ".odd"][..]) };
+        for (start, share) in starts.iter().zip(shares) {
+            self.context.body.line(format!("morpho_store_{format}_vector({count}, {start}, {vector}{share});"));
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Moves a tile of vectors to or from interleaved memory a whole vector at a time, where the layout allows.
+//! Moves a tile of vectors to or from memory a whole vector at a time, where the layout allows.
 
 use super::body::{ALWAYS, Condition, Var};
 use super::columns::{Column, Point};
@@ -6,7 +6,7 @@ use super::index::Index;
 use super::scalar::Complex;
 use super::transfer::Sweep;
 use super::workshop::Workshop;
-use crate::pass::{Coordinate, Form};
+use crate::pass::{Coordinate, Form, Storage};
 use crate::problem::End;
 
 const PAGE_BYTES: u64 = 4096;
@@ -31,7 +31,9 @@ struct Block<'a> {
 impl<'a, 's> Vectors<'a, 's> {
     pub fn new(shop: &'s Workshop<'a>, end: End) -> Option<Self> {
         let (pass, body, access) = (shop.pass, shop.context.body, shop.pass.access(end));
-        (pass.lanes > 1 && shop.memory(end).is_plain()).then_some(())?;
+        // A vector has at least two reals, in each plane.
+        let least_lanes = if access.storage == Storage::Planar { 4 } else { 2 };
+        (pass.lanes >= least_lanes && shop.memory(end).is_direct()).then_some(())?;
         let columns: Vec<_> = (0..pass.lanes).map(|lane| shop.columns.any(body.constant(lane))).collect();
         let term = access.address.0.iter().find(|term| term.weight == 1 && term.divisor == 1)?;
         let (along, applies) = match term.coordinate {
@@ -137,15 +139,16 @@ impl<'a, 's> Vectors<'a, 's> {
         for (at, (address, _)) in addresses.iter().enumerate() {
             // Mirror images move the other way.
             let sign = if pass.sides() == 2 && 2 * at >= addresses.len() { "-" } else { "" };
-            let vector = memory.elements().vector_at(address);
-            shop.context.body.line(format!("morpho_fetch_ahead({vector}, {sign}{distance}L, {is_written});"));
+            for element in memory.elements().in_planes(address) {
+                shop.context.body.line(format!("morpho_fetch_ahead({element}, {sign}{distance}L, {is_written});"));
+            }
         }
     }
 
     fn load(&self, Block { addresses, cells }: &Block<'a>) {
         let (shop, body, memory) = (self.shop, self.shop.context.body, self.shop.memory(End::Input));
         let load =
-            |(address, exists): &(Index<'a>, _)| body.guarded("lanes", *exists, memory.elements().vector_at(address));
+            |(address, exists): &(Index<'a>, _)| memory.elements().fetch_vector(address, shop.pass.lanes, *exists);
         let planes = self.unzip(self.oriented(addresses.iter().map(load).collect()));
         for (cell, planes) in cells.iter().zip(planes.chunks(2)) {
             let [re, im] = [0, 1].map(|plane| body.real(planes[plane].to_string()));
@@ -161,7 +164,7 @@ impl<'a, 's> Vectors<'a, 's> {
         // Otherwise each store's branch would transpose anew.
         body.provide(vectors.iter().copied());
         for ((address, exists), vector) in addresses.iter().zip(vectors) {
-            body.when(*exists, || body.line(format!("{} = {vector};", memory.elements().vector_at(address))));
+            body.when(*exists, || memory.elements().put_vector(address, shop.pass.lanes, vector));
         }
     }
 

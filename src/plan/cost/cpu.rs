@@ -3,6 +3,7 @@
 use super::jobs::jobs;
 use crate::pass::{Method, Pass};
 use crate::plan::traffic::Traffic;
+use crate::problem::Format;
 
 const HERTZ: f64 = 3e9;
 const LAUNCH_SECONDS: f64 = 1e-5;
@@ -13,6 +14,8 @@ const PER_BYTE: f64 = 0.1;
 const PER_TILE: f64 = 300.0;
 /// In instructions.
 const PER_GATHERED_POINT: f64 = 7.0;
+/// The compiler can put a tile of scalars into vectors, but not its conversions from and to half precision.
+const PER_SCALAR_HALF: f64 = 20.0;
 /// More points than this do not fit in the registers.
 const EASY_RADIX: f64 = 12.0;
 /// A job on one lane of a tile of vectors takes this many times as long as on a tile of scalars.
@@ -46,6 +49,8 @@ pub fn cycles(pass: &Pass, traffic: &[Traffic; 2]) -> f64 {
         instructions += count * (job.arithmetic + job.other / 4.0 + accesses);
     });
     instructions += gathered_share(pass) * pass.tile_points() as f64 * PER_GATHERED_POINT;
+    let halves = [&pass.load, &pass.store].iter().filter(|it| pass.lanes == 1 && it.format == Format::Half).count();
+    instructions += (halves as u64 * pass.tile_points()) as f64 * PER_SCALAR_HALF;
     let moving: f64 = traffic.iter().map(|end| end.bytes * (PER_BYTE + PER_RUN / end.run)).sum();
     instructions * PER_INSTRUCTION + moving + PER_TILE
 }

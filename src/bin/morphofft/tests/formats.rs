@@ -1,9 +1,10 @@
 //! Sides that are stored in 16 bits.
 
+use super::recipes::{CPU, in_lanes, pass};
 use super::{assert_right, session, trial};
 use crate::session::{Operands, PretendLimits};
 use crate::verify::data::Encoding;
-use morphofft::{End, Options};
+use morphofft::{End, Limits, Options};
 
 #[test]
 fn with_the_devices_own_limits() {
@@ -29,7 +30,7 @@ fn with_a_small_gpus_limits() {
     assert_right(cases.map(trial), Some(PretendLimits::SmallGpu));
 }
 
-/// A transform of one point is a copy, so it shows the conversions alone.
+/// The transform of a point and a zero is two copies of the point, so it shows the conversions alone.
 #[test]
 fn stores_round_to_the_nearest_even_and_loads_are_exact() {
     // Every pattern of the upper bits, followed by the ties of both formats and by their neighbours.
@@ -38,27 +39,33 @@ fn stores_round_to_the_nearest_even_and_loads_are_exact() {
     let singles: Vec<_> = singles.flat_map(u32::to_ne_bytes).collect();
     let narrow: Vec<_> = (0..=u16::MAX).flat_map(u16::to_ne_bytes).collect();
     let session = session();
+    let in_vectors =
+        Options { limits: Some(CPU), recipe: Some(in_lanes(&[pass(2, &[2], 8, true)])), avoid_scratch: false };
     for (flag, signal, count) in [
         ("half-out", &singles, singles.len() / 4),
         ("bfloat16-out", &singles, singles.len() / 4),
         ("half-in", &narrow, narrow.len() / 2),
         ("bfloat16-in", &narrow, narrow.len() / 2),
     ] {
-        let copy = trial(&format!("c2c:f32:1:{}:{flag}", count / 2));
+        let copy = trial(&format!("c2c:f32:2:{}:batch-innermost:{flag}", count / 2));
         let [from, to] = [End::Input, End::Output].map(|end| Encoding::of(&copy.problem, end));
-        let mut expected = vec![0; copy.problem.bytes(End::Output) as usize];
+        let mut expected = vec![0; copy.problem.bytes(End::Output) as usize / 2];
         let mut values = (0..count).map(|index| from.read(signal, index));
         to.fill(&mut expected, || values.next().unwrap());
 
-        let (input, output) = ([session.upload(signal).unwrap()], [session.allocate(expected.len()).unwrap()]);
-        let transform = session.engine.bake(&copy.problem, &Options::default()).unwrap();
-        let operands = Operands { input: &input, output: &output, ..Default::default() };
-        session.enqueue(&transform, copy.direction, 1.0, &operands).unwrap();
-        let found = session.download(&output[0]).unwrap();
-        for index in 0..count {
-            let [found, expected] = [&found, &expected].map(|bytes| to.read(bytes, index));
-            let given = from.read(signal, index);
-            assert!(found == expected || found.is_nan() && given.is_nan(), "{flag}: {given:e} became {found:e}");
+        let input = [session.upload(&[signal.clone(), vec![0; signal.len()]].concat()).unwrap()];
+        let in_scalars = Options { limits: Some(Limits::SMALL_GPU), ..Options::default() };
+        for options in [&in_scalars, &in_vectors] {
+            let output = [session.allocate(2 * expected.len()).unwrap()];
+            let transform = session.engine.bake(&copy.problem, options).unwrap();
+            let operands = Operands { input: &input, output: &output, ..Default::default() };
+            session.enqueue(&transform, copy.direction, 1.0, &operands).unwrap();
+            let found = session.download(&output[0]).unwrap();
+            for index in 0..count {
+                let [found, expected] = [&found, &expected].map(|bytes| to.read(bytes, index));
+                let given = from.read(signal, index);
+                assert!(found == expected || found.is_nan() && given.is_nan(), "{flag}: {given:e} became {found:e}");
+            }
         }
     }
 }

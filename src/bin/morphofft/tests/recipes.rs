@@ -7,10 +7,10 @@ use morphofft::{Error, Limits, Options, Plan, Recipe, Route, kernel_sources};
 use serde_json::{Value, json};
 use std::assert_matches;
 
-const CPU: Limits = Limits { vector_bytes: 64, ..Limits::SMALL_GPU };
+pub const CPU: Limits = Limits { vector_bytes: 64, ..Limits::SMALL_GPU };
 
 /// A pass over a factor of the first axis.
-fn pass(len: u64, radices: &[u64], width: u64, staged: bool) -> Value {
+pub fn pass(len: u64, radices: &[u64], width: u64, staged: bool) -> Value {
     let shape = json!({"radices": [radices], "width": width, "staged": [staged, staged]});
     json!({"factors": [{"axis": 0, "len": len}], "carries": false, "shape": shape})
 }
@@ -24,7 +24,7 @@ fn cpu_launches(passes: &[Value]) -> Vec<Value> {
     passes.iter().map(|pass| json!({"passes": [pass], "threads": 1, "resident": 1})).collect()
 }
 
-fn in_lanes(passes: &[Value]) -> Recipe {
+pub fn in_lanes(passes: &[Value]) -> Recipe {
     recipe(u64::MAX, &cpu_launches(passes))
 }
 
@@ -88,6 +88,25 @@ fn vectors_mirror_whole_rows() {
     for case in ["r2c:f32:60:19", "c2r:f64:60:19:inplace", "r2c:f32:60:19:batch-innermost", "r2r:f32:60:19:product"] {
         assert_right_within(CPU, case, &recipe);
     }
+}
+
+/// Rows of 30 points end within a vector, and so do 19 columns.
+#[test]
+fn vectors_move_planar_and_16_bit_data() {
+    assert_no_stray_access("vectors_move_planar_and_16_bit_data", || {
+        for (case, width, helper) in [
+            ("c2c:f32:30:19:planar:backward", 8, "real_vector(4"),
+            ("c2c:f64:30:19:planar:batch-innermost:inplace", 4, "real_vector(2"),
+            ("c2c:f32:30:19:half:scaled", 16, "half_vector(16"),
+            ("r2c:f32:60:19:planar:half", 4, "half_vector(2"),
+            ("c2r:f32:60:19:planar:bfloat16:pitched", 8, "bfloat16_vector(4"),
+        ] {
+            let recipe = in_lanes(&[pass(30, &[5, 6], width, true)]);
+            let plan = Plan::from_recipe(&trial(case).problem, &CPU, Route::Direct, &recipe).unwrap();
+            assert!(kernel_sources(&plan)[0].contains(helper), "{case}");
+            assert_right_within(CPU, case, &recipe);
+        }
+    });
 }
 
 /// Only some tiles have no column that is its own mirror image, so both ways meet in each transform.
