@@ -197,6 +197,8 @@ impl Search<'_> {
     fn shortlist<'p, 'a>(&self, cuts: &'p [Pieces<'a>]) -> Vec<&'p Pieces<'a>> {
         // Tuning exists to doubt the model.
         let (hopeless, doubtful) = if self.variety == 1 { (HOPELESS, DOUBTFUL) } else { (f64::MAX, f64::MAX) };
+        // On a CPU, cuts differ too much in whether they fill its vectors for a few to speak for the rest.
+        let hopeless = if self.budget.is_cpu() { f64::MAX } else { hopeless };
         let (mut shortlist, mut best, mut counts) = (Vec::new(), f64::INFINITY, [4, 3, 1].into_iter());
         for level in cuts.chunk_by(|a, b| a.cut.passes.len() == b.cut.passes.len()) {
             let (probes, others) = level.split_at(level.len().min(PROBES));

@@ -1,17 +1,19 @@
 //! A CPU's core runs one tile at a time, so all that a tile takes adds up.
 
 use super::jobs::jobs;
-use crate::pass::{Method, Pass};
+use crate::pass::{Coordinate, Method, Pass};
 use crate::plan::traffic::Traffic;
-use crate::problem::Format;
+use crate::problem::{End, Format};
 
 const HERTZ: f64 = 3e9;
 const LAUNCH_SECONDS: f64 = 1e-5;
 // In cycles.
-const PER_INSTRUCTION: f64 = 0.4;
+const PER_VECTOR_INSTRUCTION: f64 = 0.4;
+const PER_SCALAR_INSTRUCTION: f64 = 0.68;
 const PER_RUN: f64 = 30.0;
 const PER_BYTE: f64 = 0.1;
 const PER_TILE: f64 = 300.0;
+const PER_EVICTED_POINT: f64 = 8.0;
 /// In instructions.
 const PER_GATHERED_POINT: f64 = 7.0;
 /// The compiler can put a tile of scalars into vectors, but not its conversions from and to half precision.
@@ -20,6 +22,19 @@ const PER_SCALAR_HALF: f64 = 20.0;
 const EASY_RADIX: f64 = 12.0;
 /// A job on one lane of a tile of vectors takes this many times as long as on a tile of scalars.
 const SINGLE_LANE_FACTOR: f64 = 2.0;
+
+/// The first cache holds this many lines that lie a multiple of this many bytes apart.
+const CACHE_WAYS: u64 = 8;
+const WAY_BYTES: u64 = 4096;
+
+/// Whether the points of a butterfly that works on memory itself evict each other, so that neighbours share no line.
+fn evicts_itself(pass: &Pass, end: End, point_bytes: u64) -> bool {
+    let stage = if end == End::Input { pass.moving_stages().next() } else { pass.moving_stages().last() };
+    let Some((_, stage)) = stage.filter(|_| !pass.access(end).staged) else { return false };
+    let step = pass.access(end).address.step(Coordinate::Part(stage.part)).unwrap_or(1);
+    let stride = step * (pass.parts[stage.part].len / stage.radix) * point_bytes;
+    stage.radix > CACHE_WAYS && stride.is_multiple_of(WAY_BYTES)
+}
 
 /// The share of the tiles that are moved and mirrored lane by lane, since a column of theirs is its own mirror image.
 fn irregular_share(pass: &Pass) -> f64 {
@@ -37,7 +52,7 @@ fn gathered_share(pass: &Pass) -> f64 {
     chirps.chain(filter).filter(|(range, _)| pass.differs_by_lane(&range.index)).map(|(_, share)| share).sum()
 }
 
-pub fn cycles(pass: &Pass, traffic: &[Traffic; 2]) -> f64 {
+pub fn cycles(pass: &Pass, traffic: &[Traffic; 2], point_bytes: u64) -> f64 {
     let irregular = irregular_share(pass);
     // A transfer or a mirror also takes whole vectors, but has to transpose them.
     let transposed = (1.0 - irregular) / pass.lanes.div_ceil(2) as f64 + irregular * SINGLE_LANE_FACTOR;
@@ -52,7 +67,10 @@ pub fn cycles(pass: &Pass, traffic: &[Traffic; 2]) -> f64 {
     let halves = [&pass.load, &pass.store].iter().filter(|it| pass.lanes == 1 && it.format == Format::Half).count();
     instructions += (halves as u64 * pass.tile_points()) as f64 * PER_SCALAR_HALF;
     let moving: f64 = traffic.iter().map(|end| end.bytes * (PER_BYTE + PER_RUN / end.run)).sum();
-    instructions * PER_INSTRUCTION + moving + PER_TILE
+    let evicting = [End::Input, End::Output].into_iter().filter(|&end| evicts_itself(pass, end, point_bytes)).count();
+    let evictions = (evicting as u64 * pass.tile_points()) as f64 * PER_EVICTED_POINT;
+    let per_instruction = if pass.lanes > 1 { PER_VECTOR_INSTRUCTION } else { PER_SCALAR_INSTRUCTION };
+    instructions * per_instruction + moving + evictions + PER_TILE
 }
 
 pub fn seconds(cycles_per_core: f64) -> f64 {

@@ -37,7 +37,7 @@ pub struct TileCost {
 impl TileCost {
     pub fn new(pass: &Pass, traffic: [Traffic; 2], threads: u32, budget: &Budget) -> Self {
         match budget.is_cpu() {
-            true => Self { issue: cpu::cycles(pass, &traffic), ..Self::default() },
+            true => Self { issue: cpu::cycles(pass, &traffic, budget.precision.complex_bytes()), ..Self::default() },
             false => gpu::tile_cost(pass, traffic, threads, budget),
         }
     }
