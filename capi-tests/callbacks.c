@@ -116,6 +116,25 @@ static void a_plan_runs_the_text_that_it_was_given(void) {
     destroy(copy);
 }
 
+static void each_bake_reads_the_files_that_a_callback_includes(void) {
+    char folder[4096], source[4096 + 200];
+    REQUIRE(getcwd(folder, sizeof folder));
+    snprintf(source, sizeof source,
+             "#include \"%s/gain.h\"\n"
+             "float2 load(__global void *in, uint at, __global void *user) { return GAIN * ((__global float2 *)in)[at]; }",
+             folder);
+    for (int gain = 2; gain <= 4; gain++) {
+        FILE *header = fopen("gain.h", "w");
+        REQUIRE(header && fprintf(header, "#define GAIN %d.0f\n", gain) > 0);
+        OK(fclose(header));
+        clfftPlanHandle plan = new_plan(CLFFT_1D, SIZES(8), 1);
+        OK(clfftSetPlanCallback(plan, "load", source, 0, PRECALLBACK, NULL, 0));
+        check_gain(plan, gain, false);
+        destroy(plan);
+    }
+    OK(unlink("gain.h"));
+}
+
 static void a_callback_that_cannot_be_built_fails_the_bake(void) {
     clfftPlanHandle plan = new_plan(CLFFT_1D, SIZES(8), 1);
     const char *broken = "float2 load(__global void *in, uint at, __global void *user) { return undeclared_name; }";
@@ -147,5 +166,6 @@ int main(void) {
     RUN(every_shape_of_plan_calls_once_per_element);
     RUN(offsets_count_from_the_buffer_on_every_queue);
     RUN(a_plan_runs_the_text_that_it_was_given);
+    RUN(each_bake_reads_the_files_that_a_callback_includes);
     RUN(a_callback_that_cannot_be_built_fails_the_bake);
 }

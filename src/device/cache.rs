@@ -21,6 +21,12 @@ pub fn cache_key(parts: &[&str]) -> Hash {
     hasher.finalize()
 }
 
+/// Whether a source may read other files. Its text then does not decide its program, so no cache may serve it.
+pub fn reads_files(source: &str) -> bool {
+    let mut directives = source.lines().filter_map(|line| Some(line.split_once('#')?.1));
+    directives.any(|directive| ["include", "import", "embed"].iter().any(|word| directive.contains(word)))
+}
+
 /// A folder of files, each a checksum and then the contents. With no folder, nothing is kept.
 pub struct DiskCache(pub Option<PathBuf>);
 
@@ -149,6 +155,14 @@ mod tests {
         let parent = tempfile::tempdir().unwrap();
         let folder = parent.path().join("cache");
         (parent, folder.clone(), DiskCache(Some(folder)))
+    }
+
+    #[test]
+    fn only_a_directive_reads_files() {
+        for source in ["#include <a>", "int a;\n/**/ # include NAME", "#if __has_include(<a>)", "#import \"a\""] {
+            assert!(reads_files(source), "{source}");
+        }
+        assert!(!reads_files("#define GAIN 2\n// Gaps are included."));
     }
 
     #[test]

@@ -7,7 +7,7 @@ mod nvidia;
 pub mod opencl;
 mod programs;
 
-pub use cache::{DiskCache, cache_key, open_plain_file};
+pub use cache::{DiskCache, cache_key, open_plain_file, reads_files};
 
 use crate::limits::Dialect;
 use crate::{Error, Limits, Result};

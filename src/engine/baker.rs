@@ -2,7 +2,7 @@
 
 use super::compiled::Compiled;
 use super::recipes;
-use crate::device::Backend;
+use crate::device::{Backend, reads_files};
 use crate::plan::{Plan, Recipe, Route};
 use crate::{Error, Limits, Problem, Result, Tuning};
 use lru::LruCache;
@@ -83,6 +83,9 @@ impl<D: Backend> Baker<D> {
             }
             outcome => outcome,
         }?);
+        if request.problem.callbacks().any(|callback| reads_files(&callback.source)) {
+            return Ok(compiled);
+        }
         let (mut recent, mut evicted) = (self.recent.lock(), Vec::new());
         while recent.iter().map(|(_, kept)| kept.table_bytes).sum::<u64>() > TABLE_BYTES_KEPT {
             evicted.extend(recent.pop_lru());

@@ -22,7 +22,7 @@ pub use queue::{Event, OwnedQueue, Progress, Queue};
 pub use watch::{ended_buffers, watch};
 
 use super::programs::Programs;
-use super::{Arguments, Backend, DiskCache, Memory, Source, c_string, cache_key};
+use super::{Arguments, Backend, DiskCache, Memory, Source, c_string, cache_key, reads_files};
 use crate::limits::Dialect;
 use crate::{Limits, Result};
 use blake3::Hash;
@@ -32,6 +32,7 @@ use parking_lot::Mutex;
 use program::Program;
 use std::ffi::CStr;
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 /// One device of one context, with the programs recently built for it.
 pub struct Device {
@@ -138,6 +139,12 @@ impl Backend for Device {
         };
         static BUILDING: Mutex<()> = Mutex::new(());
         let _turn = (!self.description.builds_in_parallel).then(|| BUILDING.lock());
+        if reads_files(source.text) {
+            // A driver's own cache may also go by the text alone.
+            let unique = format!("{}// {:?}\n", source.text, SystemTime::now());
+            let program = Program::from_source(&self.context, self.id(), &unique, &c_string(&options)?)?;
+            return Kernel::new(&program, &c_string(source.name)?);
+        }
         let key = cache_key(&[&self.description.identity, &options, source.text]);
         let program = self.programs.get_or_build(key, || self.program(&key, source.text, &c_string(&options)?))?;
         Kernel::new(&program, &c_string(source.name)?)
