@@ -33,7 +33,8 @@ fn evicts_itself(pass: &Pass, end: End, point_bytes: u64) -> bool {
     let Some((_, stage)) = stage.filter(|_| !pass.access(end).staged) else { return false };
     let step = pass.access(end).address.step(Coordinate::Part(stage.part)).unwrap_or(1);
     let stride = step * (pass.parts[stage.part].len / stage.radix) * point_bytes;
-    stage.radix > CACHE_WAYS && stride.is_multiple_of(WAY_BYTES)
+    // A full set is too full, since the stack and the tables pass through it too.
+    stage.radix >= CACHE_WAYS && stride.is_multiple_of(WAY_BYTES)
 }
 
 /// The share of the tiles that are moved and mirrored lane by lane, since a column of theirs is its own mirror image.
