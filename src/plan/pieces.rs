@@ -145,6 +145,8 @@ impl<'a> Pieces<'a> {
             }
             _ => None,
         };
+        // The middle residue of an even factor would hold its bins' mirror images too.
+        (halved.is_none() || factors.len() == 1 || len % 2 == 1).then_some(())?;
         let mut frequency = 1;
         for (at, &(pass, len)) in factors.iter().enumerate() {
             let (time, kept) = (total / frequency / len, if halved == Some(at) { len / 2 + 1 } else { len });

@@ -125,6 +125,12 @@ fn thread_choices(pass: &Pass, budget: &Budget, effort: Effort) -> Vec<u32> {
     choices
 }
 
+/// Whether a folded line is one cheap butterfly. It moves lane by lane, which so little work in vectors does not repay.
+fn is_slight_fold(pass: &Pass) -> bool {
+    let mut folds = [&pass.load.fold, &pass.store.fold].into_iter().flatten();
+    folds.any(|fold| fold.is_only_axis && fold.len <= if fold.len.is_multiple_of(2) { 16 } else { 7 })
+}
+
 /// Shows `visit` each shape that is worth costing, with its radices and the work-group sizes to try.
 pub fn explore(
     outline: &Pass,
@@ -149,6 +155,7 @@ pub fn explore(
             }
             let stagings = ends.map(|end| match must_stage(&pass, end, budget) {
                 true => &[true][..],
+                false if budget.is_cpu() && is_slight_fold(&pass) => &[false],
                 false if budget.is_cpu() || chains[usize::from(end == End::Output)].gains_by_staging(&pass) => {
                     &[false, true]
                 }

@@ -5,7 +5,7 @@ use super::lengths::rough_part;
 use super::place::Place;
 use super::segment::{Course, Overlap, Segment, Spectrum};
 use crate::pass::{Buffer, Conjugation, Storage};
-use crate::problem::{End, Layout, Operation, Precision, Problem, Trigonometric};
+use crate::problem::{End, Format, Layout, Operation, Precision, Problem, Trigonometric};
 use serde::{Deserialize, Serialize};
 
 /// What a plan may do with the caller's buffers.
@@ -80,12 +80,25 @@ pub fn rough_parts(problem: &Problem) -> impl Iterator<Item = u64> {
     (0..problem.axes.len()).map(move |axis| rough_part(len(axis), problem.precision))
 }
 
+/// The longest real transform that is faster as one butterfly than as half of one and a mirror.
+fn most_unpaired(problem: &Problem, budget: &Budget) -> u64 {
+    // Only pairs convert half precision in whole vectors.
+    let has_halves = problem.input.format == Format::Half || problem.output.format == Format::Half;
+    match problem.operation {
+        _ if !budget.is_cpu() || has_halves => 0,
+        // Their pairs would move lane by lane.
+        Operation::Trigonometric(_) => 16,
+        _ => 12,
+    }
+}
+
 struct Splitter<'a> {
     problem: &'a Problem,
     route: Route,
     padded_above: u64,
     /// The longest odd real axis that shares a segment with others. A tile must hold it whole, for several columns.
     most_shared: u64,
+    most_unpaired: u64,
     input: Place,
     output: Place,
 }
@@ -95,6 +108,10 @@ impl Splitter<'_> {
         self.problem.precision
     }
 
+    fn skips_pairs(&self, fourier: &Fourier) -> bool {
+        fourier.rank == 1 && fourier.lens[0] <= self.most_unpaired
+    }
+
     fn tasks(&self, fourier: &Fourier) -> Vec<Task> {
         let is_padded = |axis: &usize| rough_part(fourier.lens[*axis], self.precision()) > self.padded_above;
         let (mut padded, mut plain): (Vec<_>, Vec<_>) =
@@ -102,7 +119,7 @@ impl Splitter<'_> {
         let mut tasks = Vec::new();
         if let Some(end) = fourier.halved {
             let course = if is_padded(&0) { Course::Padded } else { Course::Once };
-            let takes_pairs = fourier.takes_pairs() && course == Course::Once;
+            let takes_pairs = fourier.takes_pairs() && course == Course::Once && !self.skips_pairs(fourier);
             let rows_first = end == End::Output && self.problem.bytes(End::Input) <= ROWS_FIRST_BYTES;
             let is_short = |axis: &usize| (2..=self.most_shared).contains(&fourier.lens[*axis]);
             // In place, only carrying reorders a long axis without scratch, and a folded segment cannot carry.
@@ -245,7 +262,8 @@ impl Splitter<'_> {
 pub fn segments(problem: &Problem, route: Route, padded_above: u64, budget: &Budget) -> Vec<Segment> {
     let (input, mut output) = (Place::of(problem, End::Input), Place::of(problem, End::Output));
     output.reusable &= matches!(route, Route::Direct | Route::AvoidScratch);
-    let splitter = Splitter { problem, route, padded_above, most_shared: budget.cells(1) / 8, input, output };
+    let (most_shared, most_unpaired) = (budget.cells(1) / 8, most_unpaired(problem, budget));
+    let splitter = Splitter { problem, route, padded_above, most_shared, most_unpaired, input, output };
     match &problem.operation {
         Operation::Fourier => splitter.fourier(),
         Operation::Convolution(_) => splitter.convolution(),

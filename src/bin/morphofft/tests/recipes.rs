@@ -137,7 +137,11 @@ fn each_lane_of_a_padded_axis_has_its_own_chirp_and_filter() {
 }
 
 fn assert_refused(case: &str, recipe: &Recipe) {
-    let refusal = Plan::from_recipe(&trial(case).problem, &Limits::LARGE_GPU, Route::Direct, recipe).err();
+    assert_refused_within(Limits::LARGE_GPU, case, recipe);
+}
+
+fn assert_refused_within(limits: Limits, case: &str, recipe: &Recipe) {
+    let refusal = Plan::from_recipe(&trial(case).problem, &limits, Route::Direct, recipe).err();
     assert_matches!(refusal, Some(Error::NoPlan(_)), "for {recipe}");
 }
 
@@ -153,6 +157,16 @@ fn a_pass_that_carries_must_also_transform() {
     let shape = json!({"radices": [[4], [4]], "width": 1, "staged": [true, false]});
     let (idle, busy) = (json!({"factors": [], "carries": true, "shape": shape}), pass(4, &[4], 4, false));
     assert_refused("c2c:f32:16:3", &recipe(u64::MAX, &[idle, busy.clone(), busy].map(|it| launch(&[it]))));
+}
+
+#[test]
+fn a_cpu_takes_a_short_even_line_whole_and_never_cuts_it() {
+    let whole = in_lanes(&[pass(8, &[8], 16, false)]);
+    for case in ["r2c:f32:8:37", "c2r:f64:8:37:inplace", "r2r:f32:8:37:dct2", "r2r:f32:8:37:dct3", "r2r:f32:5:37:dct1"]
+    {
+        assert_right_within(CPU, case, &whole);
+        assert_refused_within(CPU, case, &in_lanes(&[pass(2, &[2], 16, false), pass(4, &[4], 16, false)]));
+    }
 }
 
 /// Runs the body of the named test in Oclgrind, which has to be preloaded into another process.
