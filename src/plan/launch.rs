@@ -148,6 +148,8 @@ impl Setting<'_> {
         let is_consumed = at == last && self.outline.ends_segment && self.pieces.scratch > 0;
         let load = match at {
             0 if is_shared => Reuse::Unknown,
+            // With the hint, short rows between gaps take up to 1.7 times as long.
+            0 if is_only_pass && loads.has_short_rows(pass) => Reuse::Unknown,
             0 => outer,
             _ if is_consumed && loads.takes_whole_lines(pass) => Reuse::Consumed,
             // Mirror images share their lines with other tiles, so these can only be let go early.

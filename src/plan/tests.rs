@@ -3,7 +3,7 @@
 
 use super::budget::tight_cells;
 use super::{Plan, Recipe, Route};
-use crate::pass::{Buffer, Method};
+use crate::pass::{Buffer, Method, Reuse};
 use crate::{
     Axis, Callback, End, Error, Layout, Limits, Operation, Pointwise, Precision, Problem, Trigonometric, Window,
 };
@@ -253,6 +253,19 @@ fn an_output_that_can_hold_the_work_makes_scratch_needless() {
         prop_assert!(!has_room || plan.scratch_bytes() == 0, "{plan}");
         Ok(())
     });
+}
+
+#[test]
+fn a_streamed_load_keeps_its_hint_unless_short_rows_have_gaps() {
+    let hint = |input, output, len, gap| {
+        let mut problem = Problem::dense(Precision::Single, input, output, &[len], (1 << 25) / len);
+        problem.loops[0].input_stride += gap;
+        let plan = Plan::new(&problem, &Limits::LARGE_GPU, false).unwrap();
+        plan.launches()[0].passes[0].load.reuse
+    };
+    let complex = |len, gap| hint(Layout::Interleaved, Layout::Interleaved, len, gap);
+    assert_eq!([complex(36, 3), complex(36, 0), complex(2048, 3)], [Reuse::Unknown, Reuse::Never, Reuse::Never]);
+    assert_eq!(hint(Layout::Interleaved, Layout::Real, 43, 0), Reuse::Never);
 }
 
 /// The JSON pointers of a value and of all within it.

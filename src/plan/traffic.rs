@@ -6,6 +6,7 @@ use num_integer::Integer;
 
 pub const WARP: u64 = 32;
 const SECTOR_BYTES: u64 = 32;
+const SHORT_ROW_BYTES: u64 = 4096;
 const PAGE_BYTES: f64 = (2 << 20) as f64;
 
 /// A coordinate, or a digit of one, that continues in memory where the previous ones end.
@@ -132,6 +133,12 @@ impl Chain {
     fn stretch(&self) -> u64 {
         let whole = self.links.iter().take_while(|link| link.in_unit == link.len).count();
         self.links.iter().take(whole + 1).map(|link| link.in_unit).product::<u64>() * self.element_bytes
+    }
+
+    /// Whether the data lies in short pieces. A fold or a window breaks the chain even where memory has no gap.
+    pub fn has_short_rows(&self, pass: &Pass) -> bool {
+        let access = pass.access(self.end);
+        access.fold.is_none() && access.bounds.is_empty() && self.stretch() < SHORT_ROW_BYTES
     }
 
     /// The contiguous bytes of one access by the stage at this end.
